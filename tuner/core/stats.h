@@ -40,7 +40,8 @@ typedef struct {
     speed_verdict verdict;
 } speedup;
 
-/* `margin` is the relative difference too small to matter, such as 0.01. */
+/* `margin` is the relative difference too small to matter, such as 0.01. With too few samples for
+ * an interval (it takes 4 and 4, or 3 and 5), it spans every pair and the verdict is unsure. */
 speedup stats_speedup(sample_view subject, sample_view other, double margin);
 
 #endif
