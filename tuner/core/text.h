@@ -11,8 +11,9 @@
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_copy(const char *text);
 
-/* Whether `part` occurs in `text`, ignoring ASCII case. */
+/* Both ignore ASCII case. */
 bool text_contains(const char *text, const char *part);
+bool text_is(const char *text, const char *word);
 
 /* The position of `name` among `names`, or -1. */
 int text_find(const char *name, const char *const *names, size_t count);
