@@ -1,0 +1,166 @@
+/* The few lines that say what one run found, for `wgtune tune` and for every report. */
+#include "report/summary.h"
+
+#include "report/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { TIES_NAMED = 6 };
+
+static void note_options(const note_sink *sink, const char *label, const result *found,
+                         const run_trial *trial)
+{
+    note(sink, label, "%s%s", *label ? "" : "with ",
+         found->record->builds[trial->what.build].defines);
+}
+
+static void note_winner(const note_sink *sink, const char *label, const result *found,
+                        const run_trial *trial)
+{
+    short_text how = {""};
+
+    if (trial->what.mode == MODE_PADDED)
+        snprintf(how.chars, sizeof how.chars, ", padded to %.56s",
+                 shape_text(shape_round_up(trial->range, trial->what.local)).chars);
+
+    note(sink, label, "%s%s: %s (%s to %s)", shape_text(trial->what.local).chars, how.chars,
+         text_duration((double)trial->time.median_ns).chars,
+         text_duration((double)trial->time.low_ns).chars,
+         text_duration((double)trial->time.high_ns).chars);
+    if (found->best && trial->what.build != found->best->what.build)
+        note_options(sink, "", found, trial);
+}
+
+static void note_gain(const note_sink *sink, const char *label, const result *found,
+                      const run_trial *other)
+{
+    speedup gain = result_speedup(found->best, other);
+    bool same_build = other->what.build == found->best->what.build;
+    char *params = result_values_text(found->record->builds[other->what.build].params);
+
+    note(sink, label, "%s (%s to %s) over %s%s%s", result_ratio_text(gain.ratio).chars,
+         result_ratio_text(gain.low).chars, result_ratio_text(gain.high).chars,
+         shape_text(other->what.local).chars, same_build ? "" : " with ",
+         same_build ? "" : note_or_blank(params));
+    free(params);
+}
+
+static void note_speedups(const note_sink *sink, const result *found)
+{
+    const run_trial *baseline = found->baseline;
+
+    if (!baseline)
+        note(sink, "speed-up", "unknown: no baseline was measured");
+    else if (baseline == found->best)
+        note(sink, "speed-up", "none: the baseline stays, as no size was shown to beat it");
+    else if (result_is_timed(baseline))
+        note_gain(sink, "speed-up", found, baseline);
+    else
+        note(sink, "speed-up", "unknown: the baseline, %s, was rejected (%s)",
+             shape_text(baseline->what.local).chars, trial_status_names[baseline->status]);
+
+    if (found->square && found->square != baseline && found->square != found->best)
+        note_gain(sink, "", found, found->square);
+}
+
+/* Ties of other builds are only counted: their sizes mean nothing without their parameters. */
+static void note_ties(const note_sink *sink, const result *found)
+{
+    char list[TIES_NAMED * (sizeof(short_text) + sizeof ", split")] = "";
+    size_t length = 0;
+    size_t named = 0;
+    size_t same_build = 0;
+
+    for (size_t at = 0; at < found->record->trial_count; at++) {
+        const run_trial *trial = &found->record->trials[at];
+
+        if (!trial->tied || trial->what.build != found->best->what.build)
+            continue;
+        if (same_build++ < TIES_NAMED)
+            length += (size_t)snprintf(list + length, sizeof list - length, "%s%s%s",
+                                       named++ ? ", " : "", shape_text(trial->what.local).chars,
+                                       trial->what.mode == MODE_SPLIT ? " split" : "");
+    }
+
+    if (same_build > named)
+        note(sink, "ties", "%s and %zu more", list, same_build - named);
+    else if (named)
+        note(sink, "ties", "%s", list);
+    if (found->tie_count > same_build)
+        note(sink, named ? "" : "ties", "%zu with other parameters", found->tie_count - same_build);
+}
+
+static void note_best(const note_sink *sink, const result *found)
+{
+    note_winner(sink, "best", found, found->best);
+    if (*found->record->builds[found->best->what.build].defines)
+        note_options(sink, "options", found, found->best);
+    note_speedups(sink, found);
+    note_ties(sink, found);
+
+    if (found->record->bytes_moved)
+        note(sink, "bandwidth", "%s", result_rate_text(result_bytes_per_s(found)).chars);
+
+    if (!found->unpadded)
+        note(sink, "unpadded", "none: only padded launches were found correct");
+    else if (found->unpadded != found->best)
+        note_winner(sink, "unpadded", found, found->unpadded);
+}
+
+static void note_search(const note_sink *sink, const result *found)
+{
+    static const char *const endings[STOP_COUNT] = {
+        [STOP_FLAT] = "the landscape is flat: the sizes tried hardly differ",
+        [STOP_TIME_LIMIT] = "the time limit cut the search short; a better size may exist",
+        [STOP_EVALUATION_LIMIT] =
+            "the evaluation limit cut the search short; a better size may exist",
+    };
+    const run *record = found->record;
+    short_text rejected = {""};
+
+    if (found->rejected_count)
+        snprintf(rejected.chars, sizeof rejected.chars, ", %zu rejected", found->rejected_count);
+    note(sink, "measured", "%zu of %" PRIu64 " legal %s%s", found->measured_count,
+         record->legal_count, record->build_count > 1 ? "configurations" : "sizes", rejected.chars);
+
+    if (endings[record->stop])
+        note(sink, "note", "%s", endings[record->stop]);
+    if (record->drifted)
+        note(sink, "warning", "the device's speed drifted during the search");
+    if (record->busy)
+        note(sink, "warning", "the device seemed busy with other work; tune again when idle");
+}
+
+void summary_notes(const note_sink *sink, const result *found)
+{
+    static const char *const checks[CHECK_COUNT] = {
+        [CHECK_CONSISTENT] = "consistent with the baseline (no independent reference)",
+        [CHECK_VERIFIED] = "verified against an independent reference",
+    };
+    const run *record = found->record;
+
+    if (found->best)
+        note_best(sink, found);
+    else if (record->stop == STOP_UNFINISHED)
+        note(sink, "best", "none yet: the search did not finish");
+    else
+        note(sink, "best", "none: no single launch was found correct");
+
+    if (found->split)
+        note_winner(sink, "split", found, found->split);
+    if (found->best || found->split)
+        note(sink, "output", "%s", checks[record->check]);
+    note_search(sink, found);
+}
+
+void summary_print(FILE *out, const run *record)
+{
+    note_sink sink = terminal_sink(out);
+    result found = result_of(record);
+    char *title = result_title(record);
+
+    note(&sink, NULL, "%s", note_or_blank(title));
+    summary_notes(&sink, &found);
+    free(title);
+}
