@@ -41,9 +41,10 @@ extern const char *const run_stop_names[STOP_COUNT];
 
 /* The kernel compiled with one set of -D values. */
 typedef struct {
-    identity id;   /* `source_kernel_identity` with the base options and `defines` */
-    char *params;  /* a JSON object in the profile's order: {"VEC":4}, or {} */
-    char *defines; /* "-DVEC=4 -DRADIUS=2", or "" */
+    identity id;         /* `source_kernel_identity` with the base options and `defines` */
+    char *params;        /* a JSON object in the profile's order: {"VEC":4}, or {} */
+    char *defines;       /* "-DVEC=4 -DRADIUS=2", or "" */
+    size_t kernel_items; /* its CL_KERNEL_WORK_GROUP_SIZE, or 0 if unknown */
 } run_build;
 
 /* Everything that a run learnt about one candidate. */
