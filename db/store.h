@@ -19,7 +19,8 @@ void store_close(store *db);
 
 const char *store_path(const store *db);
 
-/* Makes the writes between them one atomic change. Writers wait their turn. */
+/* Makes the writes between them one atomic change. Writers wait their turn. A write that fails
+ * rolls the whole transaction back. */
 int store_begin(store *db, error_text *error);
 int store_commit(store *db, error_text *error);
 

@@ -1,0 +1,2 @@
+-- The run, the position and the identity.
+INSERT INTO aliases VALUES (?, ?, ?);

@@ -1,0 +1,2 @@
+-- The lowest schema version that a library must know.
+SELECT oldest_reader FROM format;
