@@ -3,8 +3,16 @@
 #ifndef CORE_SOURCE_H
 #define CORE_SOURCE_H
 
-#include "core/error.h"
+#include "core/file.h"
 #include "core/identity.h"
+
+enum { SOURCE_MAX_BYTES = 16 << 20 };
+
+/* The length of the UTF-8 byte-order mark that `text` starts with, or 0. */
+size_t source_mark_bytes(const char *text, size_t size_bytes);
+
+/* Reads a source file, less its byte-order mark. Free `out->data`. */
+int source_read(file_bytes *out, const char *path, error_text *error);
 
 /* Of one text alone, as CL_PROGRAM_SOURCE gives it. A binary's is its `identity_of_bytes`. */
 identity source_identity(const char *text, size_t size_bytes);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum {
     SCALAR_CHAR,
@@ -48,5 +49,9 @@ bool element_parse(element_type *out, const char *name);
 /* The `index`th scalar of `data`, and its inverse, which rounds and saturates. */
 double scalar_load(scalar_kind kind, const void *data, size_t index);
 void scalar_store(scalar_kind kind, void *data, size_t index, double value);
+
+/* Like `scalar_store`, but false unless the type holds the value. A floating type may round it. */
+bool scalar_store_integer(scalar_kind kind, void *data, size_t index, int64_t value);
+bool scalar_store_real(scalar_kind kind, void *data, size_t index, double value);
 
 #endif

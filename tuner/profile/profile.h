@@ -8,6 +8,7 @@
 #include "profile/element.h"
 
 enum {
+    PROFILE_MAX_FILE_BYTES = 1 << 20,
     PROFILE_MAX_ARGS = 128,
     PROFILE_MAX_PARAMS = 32,
     PROFILE_MAX_BUILDS = 1000000,
@@ -117,6 +118,10 @@ typedef struct {
  * constant or pins a param. */
 int profile_load(profile **out, const char *spec, const char *const *settings, size_t setting_count,
                  error_text *error);
+
+/* As `profile_load`, for the text of a profile that need not be on the disk at `path`. */
+int profile_parse(profile **out, const char *text, size_t size_bytes, const char *path,
+                  const char *const *settings, size_t setting_count, error_text *error);
 void profile_free(profile *p);
 
 /* The sizes that the profile gives for this kind of device; borrowed. */
