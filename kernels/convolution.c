@@ -105,10 +105,10 @@ int separable_reference(host_call *call, error_text *error)
     if (code)
         return code;
 
-    const float *across = call->input(call, "across", mask.side * sizeof(float), error);
-    const float *down = call->input(call, "down", mask.side * sizeof(float), error);
-    if (!across || !down)
+    const float *across = call->input(call, "mask", 2 * mask.side * sizeof(float), error);
+    if (!across)
         return WGTUNE_ERROR_INPUT;
+    const float *down = across + mask.side;
 
     float *weights = malloc(mask.side * mask.side * sizeof *weights);
     if (!weights)

@@ -21,6 +21,7 @@ static const struct {
     {"ramp", ramp_generator},
     {"circles", circles_generator},
     {"directions", directions_generator},
+    {"vote-pattern", pattern_generator},
 };
 
 host_reference *host_reference_find(const char *name)

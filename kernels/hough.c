@@ -1,4 +1,4 @@
-/* The reference for the Hough kernels, and their input: drawn circles and a table of directions. */
+/* The reference for the Hough kernels, and their input: drawn circles and tables of votes. */
 #include "kernels/hough.h"
 #include "kernels/routines.h"
 
@@ -9,6 +9,9 @@
 #include <string.h>
 
 enum { EDGE = 255, FIXED_ONE = 1 << 14, MAX_RADIUS = 1024, MAX_ANGLES = 3600 };
+
+/* Empty cells around the vote pattern, as MARGIN in hough_fast.cl. */
+enum { PATTERN_MARGIN = 16 };
 
 /* Circles grow in number with the image's sides, not its area, so edge pixels stay few. */
 enum { SIDE_PIXELS_PER_CIRCLE = 340 };
@@ -112,17 +115,73 @@ static int32_t round_fixed(int radius, int32_t fixed)
     return (int32_t)floor((double)radius * fixed / FIXED_ONE + 0.5);
 }
 
-/* Casts the votes of one pixel. Negative coordinates wrap around, and so are out of bounds. */
-static void vote(int32_t *votes, shape size, size_t at, const point *reaches, size_t count)
+/* One pixel's votes, each as the way from the cell to the pixel. */
+typedef struct {
+    point *reaches;
+    size_t count;
+    int max_radius;
+} ballot;
+
+static int ballot_create(ballot *out, const profile *p, error_text *error)
+{
+    radius_range radii;
+    int angles = 0;
+    int code = find_radii(&radii, p, error);
+    if (!code)
+        code = host_constant(&angles, p, "angles", 1, MAX_ANGLES, error);
+    if (code)
+        return code;
+
+    size_t capacity = (size_t)(radii.max - radii.min + 1) * (size_t)angles;
+    *out = (ballot){.reaches = calloc(capacity, sizeof(point)), .max_radius = radii.max};
+    if (!out->reaches)
+        return error_no_memory(error);
+
+    for (int radius = radii.min; radius <= radii.max; radius++) {
+        for (size_t angle = 0; angle < (size_t)angles; angle++) {
+            point unit = direction(angle, (size_t)angles, FIXED_ONE);
+            out->reaches[out->count++] =
+                (point){round_fixed(radius, unit.x), round_fixed(radius, unit.y)};
+        }
+    }
+    return 0;
+}
+
+int pattern_generator(void *out, size_t size_bytes, const profile *p, shape size, error_text *error)
+{
+    (void)size;
+
+    ballot b;
+    int code = ballot_create(&b, p, error);
+    if (code)
+        return code;
+
+    int middle = b.max_radius + PATTERN_MARGIN;
+    size_t side = 2 * (size_t)middle + 1;
+    if (size_bytes == side * side * sizeof(uint16_t)) {
+        uint16_t *cells = memset(out, 0, size_bytes);
+        for (size_t i = 0; i < b.count; i++)
+            cells[(size_t)(middle - b.reaches[i].y) * side + (size_t)(middle - b.reaches[i].x)]++;
+    } else {
+        code = error_set(error, WGTUNE_ERROR_INPUT, "%s: \"vote-pattern\" fills %zu x %zu ushorts",
+                         p->path, side, side);
+    }
+
+    free(b.reaches);
+    return code;
+}
+
+/* Casts the votes of the pixel `at`. Negative coordinates wrap around, and so are out of bounds. */
+static void vote(int32_t *votes, shape size, size_t at, ballot b)
 {
     size_t width = shape_side(size, 0);
     size_t height = shape_side(size, 1);
     size_t pixel_x = at % width;
     size_t pixel_y = at / width;
 
-    for (size_t i = 0; i < count; i++) {
-        size_t x = pixel_x - (size_t)reaches[i].x;
-        size_t y = pixel_y - (size_t)reaches[i].y;
+    for (size_t i = 0; i < b.count; i++) {
+        size_t x = pixel_x - (size_t)b.reaches[i].x;
+        size_t y = pixel_y - (size_t)b.reaches[i].y;
 
         if (x < width && y < height)
             votes[y * width + x]++;
@@ -131,36 +190,21 @@ static void vote(int32_t *votes, shape size, size_t at, const point *reaches, si
 
 int hough_reference(host_call *call, error_text *error)
 {
-    radius_range radii;
-    int angles = 0;
-    int code = find_radii(&radii, call->profile, error);
-    if (!code)
-        code = host_constant(&angles, call->profile, "angles", 1, MAX_ANGLES, error);
+    size_t area = shape_side(call->size, 0) * shape_side(call->size, 1);
+    const uint8_t *image = call->input(call, "image", area, error);
+    int32_t *votes = image ? call->output(call, "votes", area * sizeof *votes, error) : NULL;
+    if (!votes)
+        return WGTUNE_ERROR_INPUT;
+
+    ballot b;
+    int code = ballot_create(&b, call->profile, error);
     if (code)
         return code;
 
-    size_t area = shape_side(call->size, 0) * shape_side(call->size, 1);
-    const uint8_t *image = call->input(call, "image", area, error);
-    const point *directions =
-        call->input(call, "directions", (size_t)angles * sizeof(point), error);
-    int32_t *votes = call->output(call, "votes", area * sizeof *votes, error);
-    if (!image || !directions || !votes)
-        return WGTUNE_ERROR_INPUT;
-
-    point *reaches = calloc((size_t)(radii.max - radii.min + 1) * (size_t)angles, sizeof *reaches);
-    if (!reaches)
-        return error_no_memory(error);
-
-    size_t count = 0;
-    for (int radius = radii.min; radius <= radii.max; radius++)
-        for (int angle = 0; angle < angles; angle++)
-            reaches[count++] = (point){round_fixed(radius, directions[angle].x),
-                                       round_fixed(radius, directions[angle].y)};
-
     for (size_t at = 0; at < area; at++)
         if (image[at] == EDGE)
-            vote(votes, call->size, at, reaches, count);
+            vote(votes, call->size, at, b);
 
-    free(reaches);
+    free(b.reaches);
     return 0;
 }

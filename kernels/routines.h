@@ -14,6 +14,7 @@ host_reference hough_reference;
 host_generator ramp_generator;
 host_generator circles_generator;
 host_generator directions_generator;
+host_generator pattern_generator;
 
 /* The arguments "in" and "out" of a kernel that maps one matrix to another as large. */
 typedef struct {
