@@ -6,6 +6,7 @@
 #include <cjson/cJSON.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 bool result_is_timed(const run_trial *trial)
 {
@@ -23,10 +24,15 @@ const run_trial *result_find(const run *record, uint32_t build, shape local)
         const run_trial *trial = &record->trials[at];
 
         if (trial->what.build == build && trial->what.mode != MODE_SPLIT &&
-            result_is_timed(trial) && shape_equal(trial->what.local, local))
+            shape_equal(trial->what.local, local))
             return trial;
     }
     return NULL;
+}
+
+static const run_trial *timed_or_null(const run_trial *trial)
+{
+    return result_is_timed(trial) ? trial : NULL;
 }
 
 /* With the winner's parameters if it was timed so, else with the baseline's. */
@@ -37,9 +43,9 @@ static const run_trial *find_square(const result *found)
 
     if (found->best)
         trial = result_find(found->record, found->best->what.build, square);
-    if (!trial && found->baseline)
+    if (!result_is_timed(trial) && found->baseline)
         trial = result_find(found->record, found->baseline->what.build, square);
-    return trial;
+    return timed_or_null(trial);
 }
 
 result result_of(const run *record)
@@ -47,7 +53,7 @@ result result_of(const run *record)
     const run_trial *overall = run_winner(record, MODES_ALL);
     result found = {
         .record = record,
-        .best = run_winner(record, MODES_SINGLE),
+        .best = timed_or_null(run_winner(record, MODES_SINGLE)),
         .unpadded = run_winner(record, MODES_UNPADDED),
         .split = overall && overall->what.mode == MODE_SPLIT ? overall : NULL,
         .baseline = run_baseline(record),
@@ -69,9 +75,23 @@ speedup result_speedup(const run_trial *subject, const run_trial *other)
     return stats_speedup(trial_samples(subject), trial_samples(other), RESULT_MARGIN);
 }
 
+double result_cost(const run_trial *trial, const run_trial *other)
+{
+    return (double)trial->time.median_ns / (double)other->time.median_ns;
+}
+
+bool result_outranks(const result *found, const run_trial *trial, const run_trial *holder)
+{
+    if (!holder || trial == found->best)
+        return true;
+    if (holder == found->best || !result_is_timed(trial))
+        return false;
+    return !result_is_timed(holder) || trial->time.median_ns < holder->time.median_ns;
+}
+
 double result_bytes_per_s(const result *found)
 {
-    if (!result_is_timed(found->best))
+    if (!found->best)
         return 0;
     return (double)found->record->bytes_moved * 1e9 / (double)found->best->time.median_ns;
 }
@@ -99,6 +119,32 @@ short_text result_rate_text(double bytes_per_s)
         bytes_per_s /= 1000;
     snprintf(text.chars, sizeof text.chars, "%.*f %s", decimals_for_three_digits(bytes_per_s),
              bytes_per_s, units[unit]);
+    return text;
+}
+
+short_text result_time_text(const run_trial *trial)
+{
+    return text_duration((double)trial->time.median_ns);
+}
+
+short_text result_interval_text(const run_trial *trial)
+{
+    short_text text;
+
+    snprintf(text.chars, sizeof text.chars, "%.32s to %.32s",
+             text_duration((double)trial->time.low_ns).chars,
+             text_duration((double)trial->time.high_ns).chars);
+    return text;
+}
+
+short_text result_date_text(const run *record)
+{
+    time_t seconds = (time_t)(record->time_us / 1000000);
+    short_text text = {""};
+    struct tm date;
+
+    if (gmtime_r(&seconds, &date))
+        strftime(text.chars, sizeof text.chars, "%F", &date);
     return text;
 }
 

@@ -10,7 +10,7 @@
 /* The trials are the run's own, and NULL where it has none. */
 typedef struct {
     const run *record;
-    const run_trial *best;     /* single launch */
+    const run_trial *best;     /* single launch, timed */
     const run_trial *unpadded; /* the winner for callers that cannot pad */
     const run_trial *split;    /* only if it ranks above `best` */
     const run_trial *baseline; /* whatever its status */
@@ -28,11 +28,18 @@ bool result_is_timed(const run_trial *trial);
 /* Whether the trial is one launch with an explicit size, as `legal_count` counts them. */
 bool result_is_sized(const run_trial *trial);
 
-/* The timed single launch of that build and size, or NULL. */
+/* The single launch of that build and size, whatever its status, or NULL. */
 const run_trial *result_find(const run *record, uint32_t build, shape local);
 
 /* How many times faster `subject` is than `other`. */
 speedup result_speedup(const run_trial *subject, const run_trial *other);
+
+/* The median time of `trial` over that of `other`. Both are timed. */
+double result_cost(const run_trial *trial, const run_trial *other);
+
+/* Whether `trial` should stand for a group of trials instead of `holder`, which may be NULL. The
+ * winner always does: a lower time from a sample or two is more likely luck. */
+bool result_outranks(const result *found, const run_trial *trial, const run_trial *holder);
 
 /* What the best launch moves, or 0 where the profile does not state its bytes. */
 double result_bytes_per_s(const result *found);
@@ -42,6 +49,13 @@ short_text result_ratio_text(double ratio);
 
 /* "1.94 TB/s", in powers of 1000 as memory is sold. */
 short_text result_rate_text(double bytes_per_s);
+
+/* "169 µs", and "168 µs to 170 µs". */
+short_text result_time_text(const run_trial *trial);
+short_text result_interval_text(const run_trial *trial);
+
+/* "2027-01-04", in UTC. */
+short_text result_date_text(const run *record);
 
 /* Each returns a string to free, or NULL when memory runs out. */
 char *result_values_text(const char *json_object); /* "VEC=4 ROWS=2" */

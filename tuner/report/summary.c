@@ -8,13 +8,6 @@
 
 enum { TIES_NAMED = 6 };
 
-static void note_options(const note_sink *sink, const char *label, const result *found,
-                         const run_trial *trial)
-{
-    note(sink, label, "%s%s", *label ? "" : "with ",
-         found->record->builds[trial->what.build].defines);
-}
-
 static void note_winner(const note_sink *sink, const char *label, const result *found,
                         const run_trial *trial)
 {
@@ -24,12 +17,10 @@ static void note_winner(const note_sink *sink, const char *label, const result *
         snprintf(how.chars, sizeof how.chars, ", padded to %.56s",
                  shape_text(shape_round_up(trial->range, trial->what.local)).chars);
 
-    note(sink, label, "%s%s: %s (%s to %s)", shape_text(trial->what.local).chars, how.chars,
-         text_duration((double)trial->time.median_ns).chars,
-         text_duration((double)trial->time.low_ns).chars,
-         text_duration((double)trial->time.high_ns).chars);
+    note(sink, label, "%s%s: %s (%s)", shape_text(trial->what.local).chars, how.chars,
+         result_time_text(trial).chars, result_interval_text(trial).chars);
     if (found->best && trial->what.build != found->best->what.build)
-        note_options(sink, "", found, trial);
+        note(sink, "", "with %s", found->record->builds[trial->what.build].defines);
 }
 
 static void note_gain(const note_sink *sink, const char *label, const result *found,
@@ -93,9 +84,11 @@ static void note_ties(const note_sink *sink, const result *found)
 
 static void note_best(const note_sink *sink, const result *found)
 {
+    const char *defines = found->record->builds[found->best->what.build].defines;
+
     note_winner(sink, "best", found, found->best);
-    if (*found->record->builds[found->best->what.build].defines)
-        note_options(sink, "options", found, found->best);
+    if (*defines)
+        note(sink, "options", "%s", defines);
     note_speedups(sink, found);
     note_ties(sink, found);
 
@@ -154,13 +147,52 @@ void summary_notes(const note_sink *sink, const result *found)
     note_search(sink, found);
 }
 
+void summary_note_title(const note_sink *sink, const run *record)
+{
+    char *title = result_title(record);
+
+    note(sink, NULL, "%s", note_or_blank(title));
+    free(title);
+}
+
 void summary_print(FILE *out, const run *record)
 {
     note_sink sink = terminal_sink(out);
     result found = result_of(record);
-    char *title = result_title(record);
 
-    note(&sink, NULL, "%s", note_or_blank(title));
+    summary_note_title(&sink, record);
     summary_notes(&sink, &found);
-    free(title);
+}
+
+void summary_note_origin(const note_sink *sink, const run *record)
+{
+    note(sink, "tuned", "%s, driver %s, kernel %s (%.8s)", result_date_text(record).chars,
+         record->device.driver, record->function, record->kernel.hex);
+}
+
+static short_text gain_text(const result *found, const run_trial *other)
+{
+    if (!result_is_timed(other))
+        return (short_text){"-"};
+    return result_ratio_text(result_cost(other, found->best));
+}
+
+summary_row summary_row_of(const result *found)
+{
+    const short_text blank = {"-"};
+    const run_trial *best = found->best;
+    double bytes_per_s = result_bytes_per_s(found);
+
+    if (!best)
+        return (summary_row){{"none"}, blank, blank, blank, blank, blank, blank};
+
+    return (summary_row){
+        .local = shape_text(best->what.local),
+        .time = result_time_text(best),
+        .interval = result_interval_text(best),
+        .baseline = found->baseline ? shape_text(found->baseline->what.local) : blank,
+        .over_baseline = gain_text(found, found->baseline),
+        .over_square = gain_text(found, found->square),
+        .bandwidth = bytes_per_s > 0 ? result_rate_text(bytes_per_s) : blank,
+    };
 }

@@ -1,6 +1,8 @@
 /* Lines for a terminal: within 80 columns, and with nothing that it would obey. */
 #include "report/terminal.h"
 
+#include "core/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,6 +57,31 @@ static void write_note(void *context, const char *label, const char *text)
 note_sink terminal_sink(FILE *out)
 {
     return (note_sink){write_note, out};
+}
+
+static int columns_of(const char *text)
+{
+    int columns = 0;
+
+    for (; *text; text++)
+        columns += columns_of_byte((unsigned char)*text);
+    return columns;
+}
+
+void terminal_cell(FILE *out, const char *text, int columns)
+{
+    char shown[4 * TERMINAL_COLUMNS];
+
+    snprintf(shown, sizeof shown, "%s", text);
+    text_make_printable(shown, false);
+
+    bool cut = columns_of(shown) > columns;
+    int room = columns - cut;
+    const char *end = shown;
+
+    while (*end && columns_of_byte((unsigned char)*end) <= room)
+        room -= columns_of_byte((unsigned char)*end++);
+    fprintf(out, "%.*s%s%*s", (int)(end - shown), shown, cut ? "…" : "", room, "");
 }
 
 bool terminal_wants_colour(FILE *out)
