@@ -56,6 +56,9 @@ typedef struct {
 
 enum { SEARCH_MAX_BATCH = 64 };
 
+/* Of the winners of each build and mode, about this many, the fastest, are confirmed and ranked. */
+enum { SEARCH_MAX_WINNERS = 2048 };
+
 typedef struct search search;
 
 int search_open(search **out, const search_space *space, const search_settings *settings,
@@ -97,5 +100,9 @@ typedef struct {
 
 /* May be called at any time. The result is borrowed until the next call on the search. */
 void search_report(search_result *out, search *s);
+
+/* The best-ranked trial with one of `modes`, or NULL. */
+const search_trial *search_winner(const search_result *result, const search_space *space,
+                                  unsigned modes);
 
 #endif
