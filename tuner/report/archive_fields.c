@@ -24,6 +24,7 @@ static const archive_field build_fields[] = {
     {"params", FIELD_JSON_TEXT, MEMBER(run_build, params)},
     {"defines", FIELD_TEXT, MEMBER(run_build, defines)},
     {"id", FIELD_IDENTITY, MEMBER(run_build, id)},
+    {"kernel_items", FIELD_NUMBER, MEMBER(run_build, kernel_items), .optional = true},
     {0},
 };
 

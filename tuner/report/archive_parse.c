@@ -252,10 +252,10 @@ static int check_winner(const run *record, const run_trial *trial, error_text *e
     if (!is_size(trial->range) || (what->mode != MODE_AUTO && !is_size(what->local)))
         return refuse(error, "it has a rank, but an empty or oversized shape");
 
-    /* Whole groups cover a padded range, and the body of a split one. */
-    launch_mode mode = what->mode == MODE_SPLIT ? MODE_PADDED : what->mode;
-    shape global = launch_global(trial->range, what->local, mode);
+    shape global = launch_global(trial->range, what->local, what->mode);
 
+    if (shape_volume(global) == 0)
+        return refuse(error, "it has a rank, but splits with a size larger than its range");
     if (launch_broken_rule(&limits, global, what->local) == RULE_NONE)
         return 0;
 
