@@ -19,3 +19,8 @@ venv: $(VENV)
 $(VENV):
 	@test -x $@/bin/pip || { scripts/setup.sh venv && /usr/bin/python3 -m venv $@; }
 	@$@/bin/python -m pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+
+BENCHMARKS += bench-merge
+.PHONY: bench-merge
+bench-merge: all
+	PYTHONPATH=tests/support python3 -B bench/merge.py $(BUILD)/wgtune

@@ -1,7 +1,7 @@
 /* wgtune forget: deletes the stored runs of a profile. */
 #include "cli/command.h"
 
-#include "db/store.h"
+#include "cli/filter.h"
 #include "report/json.h"
 
 #include <unistd.h>
@@ -32,15 +32,15 @@ static int forget_runs(size_t *deleted, const char *path, const run_filter *filt
 
 static int run_forget(const arguments *args, error_text *error)
 {
-    const run_filter filter = {
-        .name = args->operands[0],
-        .device = args->device,
-        .sizes = args->sizes,
-        .size_count = args->size_count,
-    };
+    run_filter filter;
     size_t deleted = 0;
 
-    int code = forget_runs(&deleted, args->db, &filter, error);
+    int code = filter_from_options(&filter, args, error);
+    if (code)
+        return code;
+
+    filter.name = args->operands[0];
+    code = forget_runs(&deleted, args->db, &filter, error);
     if (code)
         return code;
 
@@ -64,7 +64,7 @@ const command command_forget = {
     .min_operands = 1,
     .max_operands = 1,
     .options = TAKES(SIZE) | TAKES(DEVICE) | TAKES(DB) | TAKES(JSON),
-    .summary = "Delete the stored results of a profile",
+    .summary = "delete the stored results of a profile",
     .details = "NAME is a profile's name. Its runs go, with their history, at every size and on\n"
                "every device unless --size or --device narrows that. Programs then get their\n"
                "fallback. Merging an older copy of the database brings the runs back.\n"

@@ -91,7 +91,7 @@ const command command_merge = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = TAKES(DB) | TAKES(JSON),
-    .summary = "Add the results of other databases or of JSON reports",
+    .summary = "add the results of other databases or of JSON reports",
     .details = "A FILE is a database or the output of `wgtune report --format json`. Either all\n"
                "of them are merged or none is. Their order does not matter, and merging a file\n"
                "again changes nothing. The latest complete run of a workload gives its answers.\n"
