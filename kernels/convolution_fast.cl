@@ -7,8 +7,8 @@
  *            1: `mask` is one row and then one column, whose product is the square
  * VEC        pixels across, as one vector: 1, 2, 4, 8 or 16
  * ROWS       pixels down
- * ALIGNED    1: loads aligned float4s where the width allows, and shifts them in registers;
- *            VEC must be a multiple of 4
+ * ALIGNED    for a VEC of 4, moves aligned float4s, which GPUs prefer, and shifts them in registers
+ *            1: only where the width is a multiple of 4; 2: at any width, with a shift for each row
  * TILE       1: the work-group first copies its pixels and their halo to local memory */
 
 #define PASTE(a, b) a##b
@@ -18,7 +18,8 @@
 #define SIDE (2 * RADIUS + 1)
 #define ROWS_READ (ROWS + 2 * RADIUS)
 #define LINE (VEC + 2 * RADIUS)
-#define HALO (ALIGNED ? (RADIUS + 3) / 4 * 4 : RADIUS)
+#define SLACK (ALIGNED ? 3 : 0)
+#define LINE_ROOM (ALIGNED ? (LINE + SLACK + 3) / 4 * 4 : LINE)
 #define TILE_FLOATS 4096
 
 /* Unrolling more multiplications than this takes a compiler seconds, and gains nothing. */
@@ -53,20 +54,36 @@ INLINE int within(int at, int count)
     return at < 0 ? 0 : at < count ? at : count - 1;
 }
 
+/* Reads LINE floats from `in[start]` on, as the aligned float4s that hold them. */
+INLINE void load_quads(float line[LINE_ROOM], global const float *in, size_t start)
+{
+    const int skip = ALIGNED == 1 ? -RADIUS & 3 : start & 3;
+
+#pragma unroll
+    for (int k = 0; k < LINE_ROOM; k += 4)
+        vstore4(*(global const float4 *)(in + start - skip + k), 0, line + k);
+
+        /* Constant indexes keep the line in registers. */
+#pragma unroll
+    for (int shift = 1; shift <= 2; shift++)
+#pragma unroll
+        for (int k = 0; k + shift < LINE_ROOM; k++)
+            line[k] = skip & shift ? line[k + shift] : line[k];
+}
+
 /* Row `j` of all that the work-item reads, as one vector for each column of the mask. */
 INLINE void fetch_row(pixels shifted[SIDE], view v, int j)
 {
-    global const float *row = v.in + (size_t)within(v.top + j - RADIUS, v.height) * v.width;
-    float line[VEC + 2 * HALO];
+    const size_t row_start = (size_t)within(v.top + j - RADIUS, v.height) * v.width;
+    global const float *row = v.in + row_start;
+    float line[LINE_ROOM];
 
     if (v.route == CLAMPED) {
 #pragma unroll
         for (int k = 0; k < LINE; k++)
-            line[HALO - RADIUS + k] = row[within(v.left - RADIUS + k, v.width)];
+            line[k] = row[within(v.left - RADIUS + k, v.width)];
     } else if (v.route == QUADS) {
-#pragma unroll
-        for (int k = 0; k < VEC + 2 * HALO; k += 4)
-            vstore4(*(global const float4 *)(row + v.left - HALO + k), 0, line + k);
+        load_quads(line, v.in, row_start + v.left - RADIUS);
     }
 
 #pragma unroll
@@ -76,7 +93,7 @@ INLINE void fetch_row(pixels shifted[SIDE], view v, int j)
         else if (v.route == VECTORS)
             shifted[i] = LOAD(row + v.left - RADIUS + i);
         else
-            shifted[i] = LOAD(line + HALO - RADIUS + i);
+            shifted[i] = LOAD(line + i);
     }
 }
 
@@ -124,29 +141,51 @@ INLINE void convolve(pixels sums[ROWS], view v, constant float *mask)
         add_row(sums, v, j, mask);
 }
 
-/* GPUs split vstore into single floats, so aligned rows go through a vector pointer. */
+/* GPUs split vstore into single floats, so whatever is aligned goes through a vector pointer. */
+INLINE void store_vector(global float *out, size_t at, pixels value)
+{
+#if ALIGNED == 2
+    if (at % 2 == 1) {
+        out[at] = value.x;
+        *(global float2 *)(out + at + 1) = value.yz;
+        out[at + 3] = value.w;
+    } else if (at % 4 == 2) {
+        *(global float2 *)(out + at) = value.lo;
+        *(global float2 *)(out + at + 2) = value.hi;
+    } else {
+        *(global float4 *)(out + at) = value;
+    }
+#else
+    if (at % VEC == 0)
+        *(global pixels *)(out + at) = value;
+    else
+        STORE(value, out + at);
+#endif
+}
+
 INLINE void store(global float *out, pixels sums[ROWS], view v)
 {
-    global float *to = out + (size_t)v.top * v.width + v.left;
 #pragma unroll
-    for (int y = 0; y < ROWS; y++, to += v.width) {
+    for (int y = 0; y < ROWS; y++) {
+        const size_t at = (size_t)(v.top + y) * v.width + v.left;
         if (v.top + y >= v.height)
-            break;
-        if (v.width % VEC == 0) {
-            *(global pixels *)to = sums[y];
-        } else if (v.left + VEC <= v.width) {
-            STORE(sums[y], to);
-        } else {
-            float lanes[VEC];
-            STORE(sums[y], lanes);
-#pragma unroll
-            for (int k = 0; k < VEC; k++)
-                if (v.left + k < v.width)
-                    to[k] = lanes[k];
+            continue;
+
+        if (v.left + VEC <= v.width) {
+            store_vector(out, at, sums[y]);
+            continue;
         }
+
+        float lanes[VEC];
+        STORE(sums[y], lanes);
+#pragma unroll
+        for (int k = 0; k < VEC; k++)
+            if (v.left + k < v.width)
+                out[at + k] = lanes[k];
     }
 }
 
+#if TILE
 /* Fills the work-group's tile and points the view at it; false if this local size needs more room.
  */
 INLINE bool load_tile(view *v, local float *tile)
@@ -177,6 +216,7 @@ INLINE bool load_tile(view *v, local float *tile)
     v->pitch = pitch;
     return true;
 }
+#endif
 
 kernel void convolution_fast(global const float *restrict in, global float *restrict out,
                              constant float *mask, int width, int height)
@@ -188,8 +228,8 @@ kernel void convolution_fast(global const float *restrict in, global float *rest
     const bool unclamped = load_tile(&v, tile);
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
-    const bool unclamped =
-        v.left >= HALO && v.left + VEC + HALO <= width && width % (ALIGNED ? 4 : 1) == 0;
+    const bool unclamped = v.left >= RADIUS + SLACK && v.left - RADIUS + LINE_ROOM <= width &&
+                           (ALIGNED != 1 || width % 4 == 0);
 #endif
     if (v.left >= width || v.top >= height)
         return;

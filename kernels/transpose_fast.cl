@@ -1,13 +1,12 @@
 /* A transpose that moves BLOCK x BLOCK floats per work-item. It is right at any local size, over a
- * range of at least ceil(width / BLOCK) across and ceil((height + SHEAR) / BLOCK) down.
+ * range of at least ceil(width / BLOCK) across and ceil(height / BLOCK) down.
  *
  * BLOCK  2, 4, 8 or 16
  * DOWN   0: the range is across by down; 1: down by across, so that it follows the output's rows
  * TILE   0: each work-item turns its block in registers
- *        1: the work-group turns all its blocks in local memory, and reads and writes whole rows
- * PAD    floats added to each row of the tile, so that a column spreads over the memory banks
- * SHEAR  0, or 7 to slide each column of the tile up until it starts at a multiple of 32 bytes in
- *        the output. That spares a GPU partial writes where the height is odd. */
+ *        more: the work-group turns all its blocks in a tile of local memory that holds this many
+ *        floats, and so reads and writes whole rows
+ * PAD    floats added to each row of the tile, so that a column spreads over the memory banks */
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
@@ -28,9 +27,7 @@ static void move_singly(global const float *in, global float *out, int width, in
 
 #if TILE
 
-#define TILE_FLOATS 4864
 #define ELEMENTS (BLOCK * BLOCK)
-#define SHEAR_ELEMENTS (SHEAR ? ELEMENTS / 4 : 0)
 
 /* The part of the input that a work-group moves. */
 typedef struct {
@@ -61,42 +58,37 @@ INLINE void load_tile(local float *tile, global const float *in, int width, int 
 {
     const walk w = walk_tile(r.columns);
     global const float *column = in + min(r.left + w.lane, width - 1);
-    const int last = min(r.top + r.rows, height) - 1;
 
-    float values[ELEMENTS + SHEAR_ELEMENTS];
+    float values[ELEMENTS];
 #pragma unroll
-    for (int i = 0; i < ELEMENTS + SHEAR_ELEMENTS; i++)
-        values[i] = column[(long)clamp(r.top - SHEAR + w.first + i * w.step, 0, last) * width];
+    for (int i = 0; i < ELEMENTS; i++)
+        values[i] = column[(long)min(r.top + w.first + i * w.step, height - 1) * width];
 
 #pragma unroll
-    for (int i = 0; i < ELEMENTS + SHEAR_ELEMENTS; i++) {
-        const int y = w.first + i * w.step;
-
-        if (i < ELEMENTS || y < r.rows + SHEAR)
-            tile[y * (r.columns + PAD) + w.lane] = values[i];
-    }
+    for (int i = 0; i < ELEMENTS; i++)
+        tile[(w.first + i * w.step) * (r.columns + PAD) + w.lane] = values[i];
 }
 
 INLINE void store_tile(global float *out, local const float *tile, int width, int height, region r)
 {
     const walk w = walk_tile(r.rows);
+    if (r.top + w.lane >= height)
+        return;
 
 #pragma unroll
     for (int i = 0; i < ELEMENTS; i++) {
         const int x = w.first + i * w.step;
-        const long start = (long)(r.left + x) * height;
-        const int y = w.lane - (int)(start & SHEAR);
-        const float value = tile[(y + SHEAR) * (r.columns + PAD) + x];
+        const float value = tile[w.lane * (r.columns + PAD) + x];
 
-        if (r.left + x < width && (uint)(r.top + y) < (uint)height)
-            out[start + r.top + y] = value;
+        if (r.left + x < width)
+            out[(long)(r.left + x) * height + r.top + w.lane] = value;
     }
 }
 
 kernel void transpose_fast(global const float *restrict in, global float *restrict out, int width,
                            int height)
 {
-    local float tile[TILE_FLOATS];
+    local float tile[TILE];
 
     const region r = {
         .left = (get_global_id(X) - get_local_id(X)) * BLOCK,
@@ -105,7 +97,7 @@ kernel void transpose_fast(global const float *restrict in, global float *restri
         .rows = get_local_size(Y) * BLOCK,
     };
     const bool suits = get_local_size(X) % BLOCK == 0 && get_local_size(Y) % BLOCK == 0 &&
-                       r.rows >= 4 * SHEAR && (r.columns + PAD) * (r.rows + SHEAR) <= TILE_FLOATS;
+                       (r.columns + PAD) * r.rows <= TILE;
 
     if (suits)
         load_tile(tile, in, width, height, r);
