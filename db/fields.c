@@ -4,6 +4,7 @@
 #include "core/identity.h"
 #include "core/shape.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static sqlite3_int64 number_at(const void *member, size_t size_bytes)
@@ -143,4 +144,12 @@ int fields_read(void *item, const field *fields, sql_connection *db, sqlite3_stm
         first += width_of(f);
     }
     return first;
+}
+
+void fields_free(void *item, const field *fields)
+{
+    for (const field *f = fields; f->kind != FIELD_END; f++) {
+        if (f->kind == FIELD_STRING || f->kind == FIELD_STRING_OR_NULL)
+            free(*(char **)((char *)item + f->offset_bytes));
+    }
 }

@@ -44,4 +44,7 @@ int fields_bind(sqlite3_stmt *statement, int first, const field *fields, const v
 int fields_read(void *item, const field *fields, sql_connection *db, sqlite3_stmt *statement,
                 int first, error_text *error);
 
+/* Frees the strings of `item`. */
+void fields_free(void *item, const field *fields);
+
 #endif

@@ -1,0 +1,31 @@
+# libwgtune, shared and static, its example and its benchmarks.
+
+SONAME := libwgtune.so.0
+LIBRARY_LIBS := -lOpenCL -lsqlite3
+OBJCOPY ?= objcopy
+
+all: $(BUILD)/libwgtune.so $(BUILD)/libwgtune.a $(BUILD)/examples/lookup
+
+# One object with what the lookup needs of core and db, in which only wgtune_* is global, so that
+# not even the static library can clash with a program's own names.
+$(BUILD)/obj/libwgtune.o: $(call objects,tuner/lookup/*.c) $(BUILD)/internal.a
+	$(LD) -r -o $@ $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='wgtune_*' $@
+
+$(BUILD)/libwgtune.a: $(BUILD)/obj/libwgtune.o
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/$(SONAME): $(BUILD)/obj/libwgtune.o tuner/lookup/exports.map
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,tuner/lookup/exports.map \
+		-Wl,--no-undefined -o $@ $< $(LIBRARY_LIBS)
+
+$(BUILD)/libwgtune.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# How a program in a folder of $(BUILD) links the shared library.
+USE_LIBRARY := -L$(BUILD) -lwgtune -Wl,-rpath,'$$ORIGIN/..'
+
+$(BUILD)/examples/lookup: $(BUILD)/obj/examples/lookup/lookup.o $(BUILD)/libwgtune.so
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $< $(USE_LIBRARY) -lOpenCL

@@ -1,0 +1,282 @@
+/* Divides the tuned sizes of each workload into spans of volume, and finds a size's span. */
+#include "lookup/estimate.h"
+
+#include "core/array.h"
+#include "lookup/evidence.h"
+
+#include <stdlib.h>
+
+/* A size with both round and plain sides takes evidence from sizes of every kind. */
+typedef enum { KIND_PLAIN, KIND_ROUND, KIND_MIXED, KIND_COUNT } size_kind;
+
+/* The most witnesses on either side of a span. */
+enum { REACH = 3 };
+
+typedef struct {
+    size_t from_volume;
+    size_t to_volume;
+    proposal_list proposals;
+} span;
+
+/* One workload at all its sizes of one number of dimensions. */
+struct estimate_family {
+    size_t database;
+    shape least; /* side by side, over its tuned sizes */
+    shape most;
+    span *spans[KIND_COUNT]; /* by volume */
+    size_t span_count[KIND_COUNT];
+};
+
+static size_kind kind_of(const shape *size)
+{
+    unsigned round = 0;
+
+    for (unsigned d = 0; d < size->dims; d++)
+        round += size->side[d] % ESTIMATE_ROUND_SIDE == 0;
+    return round == 0 ? KIND_PLAIN : round == size->dims ? KIND_ROUND : KIND_MIXED;
+}
+
+static int family_order(const keyed_result *a, const keyed_result *b)
+{
+    int order = results_workload_order(a->result, b->result);
+
+    return order ? order : (int)a->key.dims - (int)b->key.dims;
+}
+
+static int by_family_then_volume(const void *first, const void *second)
+{
+    const keyed_result *a = first;
+    const keyed_result *b = second;
+    int order = family_order(a, b);
+
+    if (order != 0)
+        return order;
+
+    size_t volume_a = shape_volume(a->key);
+    size_t volume_b = shape_volume(b->key);
+
+    if (volume_a != volume_b)
+        return volume_a < volume_b ? -1 : 1;
+    return results_age_order(a->result, b->result);
+}
+
+static bool are_near(const witness *smaller, const witness *larger)
+{
+    return larger->volume / ESTIMATE_MAX_GAP <= smaller->volume;
+}
+
+/* The span between `witnesses[at]` and the next. */
+static int add_span(estimate_family *family, size_kind kind, const witness *const *witnesses,
+                    size_t count, size_t at, const pick_rules *rules)
+{
+    span new = {.from_volume = witnesses[at]->volume, .to_volume = witnesses[at + 1]->volume};
+    size_t first = at;
+    size_t last = at + 1;
+    unsigned kinds = 0;
+
+    while (first > 0 && at - first + 1 < REACH && are_near(witnesses[first - 1], witnesses[at + 1]))
+        first--;
+    while (last + 1 < count && last - at < REACH && are_near(witnesses[at], witnesses[last + 1]))
+        last++;
+
+    for (size_t i = first; i <= last; i++)
+        kinds |= 1U << kind_of(&witnesses[i]->builds->key);
+    if (kind == KIND_MIXED && (kinds == 1U << KIND_PLAIN || kinds == 1U << KIND_ROUND))
+        return 0;
+
+    evidence_weigh(&new.proposals, witnesses + first, last - first + 1, rules);
+    if (new.proposals.count == 0)
+        return 0;
+
+    span *added = array_append(family->spans[kind], family->span_count[kind]);
+
+    if (!added)
+        return WGTUNE_ERROR_MEMORY;
+    *added = new;
+    return 0;
+}
+
+static int add_spans(estimate_family *family, size_kind kind, const witness *all, size_t all_count,
+                     const pick_rules *rules)
+{
+    const witness **witnesses = calloc(all_count + 1, sizeof *witnesses);
+    size_t count = 0;
+    int code = 0;
+
+    if (!witnesses)
+        return WGTUNE_ERROR_MEMORY;
+
+    for (size_t i = 0; i < all_count; i++) {
+        if (kind == KIND_MIXED || kind_of(&all[i].builds->key) == kind)
+            witnesses[count++] = &all[i];
+    }
+    for (size_t at = 0; code == 0 && at + 1 < count; at++) {
+        if (are_near(witnesses[at], witnesses[at + 1]))
+            code = add_span(family, kind, witnesses, count, at, rules);
+    }
+
+    free(witnesses);
+    return code;
+}
+
+static void widen(estimate_family *family, shape size)
+{
+    for (unsigned d = 0; d < size.dims; d++) {
+        if (size.side[d] < family->least.side[d])
+            family->least.side[d] = size.side[d];
+        if (size.side[d] > family->most.side[d])
+            family->most.side[d] = size.side[d];
+    }
+}
+
+static int add_family(estimate_set *set, const keyed_result *first, const keyed_result *end,
+                      const pick_rules *rules)
+{
+    witness *witnesses = calloc((size_t)(end - first), sizeof *witnesses);
+    estimate_family *family = witnesses ? array_append(set->families, set->count) : NULL;
+    size_t count = 0;
+    int code = family ? 0 : WGTUNE_ERROR_MEMORY;
+
+    if (family)
+        *family = (estimate_family){
+            .database = first->result->database, .least = first->key, .most = first->key};
+
+    for (const keyed_result *builds = first, *next = first; family && builds < end; builds = next) {
+        while (next < end && identity_equal(next->result->run, builds->result->run))
+            next++;
+        widen(family, builds->key);
+        count += witness_make(&witnesses[count], builds, (size_t)(next - builds));
+    }
+    for (size_kind kind = 0; code == 0 && kind < KIND_COUNT; kind++)
+        code = add_spans(family, kind, witnesses, count, rules);
+
+    free(witnesses);
+    return code;
+}
+
+int estimates_make(estimate_set *out, keyed_result *results, size_t count, const pick_rules *rules)
+{
+    int code = 0;
+
+    *out = (estimate_set){0};
+    qsort(results, count, sizeof *results, by_family_then_volume);
+
+    for (const keyed_result *first = results, *end = results; code == 0 && first < results + count;
+         first = end) {
+        /* A kernel that is right at some local sizes only is never trusted where it did not run. */
+        bool trusted = true;
+
+        for (; end < results + count && family_order(first, end) == 0; end++)
+            trusted = trusted && !end->result->fragile && !end->result->lookup_only;
+        if (trusted && end - first > 1)
+            code = add_family(out, first, end, rules);
+    }
+    return code;
+}
+
+void estimates_clear(estimate_set *set)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        for (size_kind kind = 0; kind < KIND_COUNT; kind++)
+            free(set->families[i].spans[kind]);
+    }
+    free(set->families);
+    *set = (estimate_set){0};
+}
+
+static const span *find_span(const estimate_family *family, const shape *size)
+{
+    size_t volume = 1;
+
+    if (size->dims != family->least.dims)
+        return NULL;
+    for (unsigned d = 0; d < size->dims; d++) {
+        if (size->side[d] < family->least.side[d] || size->side[d] > family->most.side[d])
+            return NULL;
+        volume *= size->side[d];
+    }
+
+    size_kind kind = kind_of(size);
+    const span *at = family->spans[kind];
+    size_t count = family->span_count[kind];
+
+    if (count == 0)
+        return NULL;
+    for (; count > 1; count -= count / 2)
+        at += at[count / 2].from_volume <= volume ? count / 2 : 0;
+    return at->from_volume <= volume && volume <= at->to_volume ? at : NULL;
+}
+
+/* The proposal that promises the least time at this very size, where padding counts as work. */
+static const proposal *choose(shape *padded_out, const proposal_list *list, const shape *size,
+                              unsigned allowance)
+{
+    const proposal *best = NULL;
+    double least_cost = 0;
+
+    for (const proposal *p = list->items; p < list->items + list->count; p++) {
+        if (best && p->regret >= least_cost)
+            break;
+
+        shape padded = *size;
+        double work = 1;
+        double padded_work = 1;
+
+        for (unsigned d = 0; d < p->local.dims; d++) {
+            size_t rest = size->side[d] % p->local.side[d];
+
+            padded.side[d] += rest ? p->local.side[d] - rest : 0;
+            work *= (double)size->side[d];
+            padded_work *= (double)padded.side[d];
+        }
+
+        double waste = p->mode == MODE_PADDED ? padded_work / work : 1;
+        bool covers = p->mode != MODE_EXACT && mode_is_allowed(p->mode, allowance);
+
+        if ((covers || padded_work == work) && waste <= p->room &&
+            (!best || p->regret * waste < least_cost)) {
+            best = p;
+            least_cost = p->regret * waste;
+            *padded_out = padded;
+        }
+    }
+    return best;
+}
+
+void estimates_find(pick *out, const estimate_set *set, const shape *size, unsigned allowance)
+{
+    const estimate_family *source = NULL;
+    const proposal *chosen = NULL;
+    shape padded = *size;
+
+    for (size_t i = 0; i < set->count; i++) {
+        const estimate_family *family = &set->families[i];
+        const span *around = find_span(family, size);
+
+        if (!around || (source && family->database != source->database))
+            continue;
+
+        const proposal *p = choose(&padded, &around->proposals, size, allowance);
+
+        if (source && (p || chosen) &&
+            !(p && chosen && p->mode == chosen->mode && shape_equal(p->local, chosen->local))) {
+            out->reason = WGTUNE_REASON_AMBIGUOUS;
+            return;
+        }
+        source = family;
+        chosen = p;
+    }
+    if (!chosen)
+        return;
+
+    bool divides = chosen->mode != MODE_AUTO && shape_equal(padded, *size);
+
+    *out = (pick){
+        .local = chosen->local,
+        .global = chosen->mode == MODE_PADDED ? padded : *size,
+        .mode = divides ? MODE_EXACT : chosen->mode,
+        .match = WGTUNE_MATCH_ESTIMATED,
+        .stale = chosen->stale,
+        .result = chosen->result,
+    };
+}

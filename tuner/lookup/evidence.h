@@ -1,0 +1,41 @@
+/* Weighs what was measured at some tuned sizes, to find the launches that are safe between them. */
+#ifndef LOOKUP_EVIDENCE_H
+#define LOOKUP_EVIDENCE_H
+
+#include "lookup/estimate.h"
+
+/* One tuned size: the builds of one run. */
+typedef struct {
+    const keyed_result *builds;
+    size_t build_count;
+    size_t volume;
+    const stored_answer *reference; /* what the caller would do without wgtune */
+    uint64_t best_ns;
+} witness;
+
+/* False if the run cannot serve as evidence. */
+bool witness_make(witness *out, const keyed_result *builds, size_t build_count);
+
+typedef struct {
+    shape local;
+    launch_mode mode; /* how it covers a range that it does not divide */
+    double regret;    /* its mean time over that of each witness's best */
+    double room;      /* the most that padding may multiply its work by */
+    bool stale;
+    size_t result; /* as `pick.result` */
+} proposal;
+
+/* The best few, and the best padded and the best split one if they are not among them. */
+enum { PROPOSALS_BEST = 4, PROPOSALS_MAX = PROPOSALS_BEST + 2 };
+
+typedef struct {
+    proposal items[PROPOSALS_MAX]; /* by regret */
+    size_t count;
+} proposal_list;
+
+/* The launches that were checked at every witness, lost to the reference at none, and beat it at
+ * some. */
+void evidence_weigh(proposal_list *out, const witness *const *witnesses, size_t count,
+                    const pick_rules *rules);
+
+#endif

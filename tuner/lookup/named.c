@@ -1,0 +1,177 @@
+/* Answers by a profile's name. */
+#include "lookup/named.h"
+
+#include "lookup/caller.h"
+#include "lookup/databases.h"
+#include "lookup/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const named_request *request;
+    identity kernel; /* empty until a database knows the name */
+    named_kernels kernels;
+} name_search;
+
+static int read_results(result_list *results, answer_reader *reader, void *context,
+                        error_text *error)
+{
+    name_search *search = context;
+    const named_request *request = search->request;
+    identity model = request->device->model;
+
+    if (!search->kernel.hex[0]) {
+        int code = answers_kernels(&search->kernels, reader, model, request->name, error);
+
+        if (code < 0)
+            return code;
+        search->kernel = search->kernels.latest;
+    }
+    return answers_by_name(results, reader, model, search->kernel, request->name, error);
+}
+
+/* With no kernel to ask for its required size, the baseline stands in: it is that size, or the one
+ * that the profile says the kernel assumes. */
+static shape baseline_local(const result_list *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const stored_result *result = &results->items[i];
+
+        for (size_t at = 0; at < result->answer_count; at++) {
+            if (result->answers[at].baseline &&
+                shape_equal(result->answers[at].range, result->size))
+                return result->answers[at].local;
+        }
+    }
+    return SHAPE_AUTO;
+}
+
+/* The strings follow the struct, in one allocation. */
+static wgtune_build *make_build(const pick *chosen, const stored_result *source)
+{
+    const char *base = source ? source->options : "";
+    const char *defines = source ? source->build.defines : "";
+    const char *parts[] = {source ? source->build.params : "{}",
+                           source ? source->build.id.hex : ""};
+    char *options = text_format("%s%s%s", base, *base && *defines ? " " : "", defines);
+    wgtune_build *build = NULL;
+
+    if (options)
+        build = malloc(sizeof *build + strlen(options) + strlen(parts[0]) + strlen(parts[1]) + 3);
+
+    if (build) {
+        const char *texts[] = {options, parts[0], parts[1]};
+        const char **members[] = {&build->options, &build->params, &build->identity};
+        char *next = (char *)(build + 1);
+
+        for (size_t i = 0; i < 3; i++) {
+            size_t size_bytes = strlen(texts[i]) + 1;
+
+            *members[i] = memcpy(next, texts[i], size_bytes);
+            next += size_bytes;
+        }
+        pick_to_launch(&build->launch, chosen);
+    }
+
+    free(options);
+    return build;
+}
+
+static int decide(wgtune_build **out, const gathering *found, const name_search *search,
+                  const wgtune_bind_options *options)
+{
+    const named_request *request = search->request;
+    bool has_profile = identity_equal(search->kernel, request->profile_kernel);
+    unsigned allowance = options->allow_padding ? ALLOW_PADDING : 0;
+    const pick_rules rules = {
+        .limits = device_limits(request->device),
+        .driver = request->device->driver,
+        .by_name = true,
+        .settings = options->constants,
+        .constants = has_profile ? request->profile_constants : NULL,
+    };
+    answer_table table;
+    pick chosen;
+    int code = table_make(&table, &found->results, &rules, found->reason);
+
+    if (code == 0)
+        table_find(&chosen, &table, &request->size, allowance);
+    table_clear(&table);
+    if (code < 0)
+        return code;
+
+    if (chosen.match != WGTUNE_MATCH_NONE) {
+        *out = make_build(&chosen, &found->results.items[chosen.result]);
+    } else {
+        shape baseline = baseline_local(&found->results);
+        const size_t *own = options->fallback[0] ? options->fallback : baseline.side;
+        fallback_sizes fallback = fallback_make(own, rules.limits);
+
+        fallback_pick(&chosen, &fallback, &request->size, allowance);
+        *out = make_build(&chosen, NULL);
+    }
+    return *out ? 0 : WGTUNE_ERROR_MEMORY;
+}
+
+int named_find(named_answer *out, const wgtune_db *db, const named_request *request)
+{
+    name_search search = {.request = request};
+    wgtune_bind_options options;
+    gathering found = {0};
+    int code = caller_options(&options, &search.kernel, request->options);
+
+    out->build = NULL;
+    if (code == 0)
+        code = databases_gather(&found, db, read_results, &search);
+    if (code == 0)
+        code = decide(&out->build, &found, &search, &options);
+
+    out->kernels = search.kernels;
+    out->fault = found.fault;
+    results_truncate(&found.results, 0);
+    return code;
+}
+
+void wgtune_free_build(wgtune_build *build)
+{
+    free(build);
+}
+
+typedef struct {
+    device_info *items;
+    size_t count;
+} stored_devices;
+
+static int read_devices(result_list *results, answer_reader *reader, void *context,
+                        error_text *error)
+{
+    stored_devices *devices = context;
+    size_t before = devices->count;
+    int code = answers_devices(&devices->items, &devices->count, reader, error);
+
+    (void)results;
+    if (code < 0)
+        devices->count = before;
+    return code;
+}
+
+int named_devices(size_t *count, device_info *first, const wgtune_db *db, const char *wanted)
+{
+    stored_devices devices = {0};
+    gathering found;
+    int code = databases_gather(&found, db, read_devices, &devices);
+
+    *count = 0;
+    for (size_t i = 0; code == 0 && i < devices.count; i++) {
+        bool is_new = device_matches(&devices.items[i], wanted);
+
+        for (size_t earlier = 0; is_new && earlier < i; earlier++)
+            is_new = !identity_equal(devices.items[earlier].model, devices.items[i].model);
+        if (is_new && (*count)++ == 0)
+            *first = devices.items[i];
+    }
+
+    free(devices.items);
+    return code;
+}
