@@ -23,12 +23,12 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 # Files in other languages, as the tables `embedded_<name>`.
 EMBED_bundle := $(wildcard kernels/*.cl profiles/*.json)
 EMBED_db := $(wildcard db/*.sql db/*/*.sql)
-EMBED_measure := $(wildcard tuner/measure/*.cl)
+EMBED_measure := $(wildcard tuner/measure/*.cl tuner/init/*.cl)
 EMBED_report := $(wildcard tuner/report/assets/*)
 embedded = $(patsubst %,$(BUILD)/obj/embedded/%.o,$(1))
 
 # All that the tool and the unit tests share.
-INTERNAL_FOLDERS := $(addprefix tuner/,core profile search replay measure tune lookup report capture) db kernels
+INTERNAL_FOLDERS := $(addprefix tuner/,core profile init search replay measure tune lookup report capture) db kernels
 INTERNAL_OBJECTS := $(call objects,$(addsuffix /*.c,$(INTERNAL_FOLDERS))) \
 	$(call embedded,bundle db measure report)
 

@@ -322,28 +322,60 @@ static identity combined_identity(const include_walk *walk)
     return id;
 }
 
+/* Close the walk even if this fails. */
+static int walk_open(include_walk *walk, const char *text, size_t size_bytes, const char *path,
+                     const char *options, error_text *error)
+{
+    *walk = (include_walk){.file_count = 1, .options = options, .error = error};
+
+    walk->files = calloc(MAX_FILES, sizeof *walk->files);
+    if (!walk->files)
+        return error_no_memory(error);
+
+    walk->files[0] = (source_file){.path = (char *)(path ? path : ""),
+                                   .text = {(char *)text, size_bytes},
+                                   .id = source_identity(text, size_bytes)};
+    return scan_files(walk);
+}
+
+static void walk_close(include_walk *walk)
+{
+    for (size_t i = 1; i < walk->file_count; i++) {
+        free(walk->files[i].path);
+        free(walk->files[i].text.data);
+    }
+    free(walk->files);
+}
+
 int source_identity_with_includes(identity *out, const char *text, size_t size_bytes,
                                   const char *path, const char *options, error_text *error)
 {
-    include_walk walk = {.file_count = 1, .options = options, .error = error};
+    include_walk walk;
+    int result = walk_open(&walk, text, size_bytes, path, options, error);
 
-    walk.files = calloc(MAX_FILES, sizeof *walk.files);
-    if (!walk.files)
-        return error_no_memory(error);
-
-    walk.files[0] = (source_file){.path = (char *)(path ? path : ""),
-                                  .text = {(char *)text, size_bytes},
-                                  .id = source_identity(text, size_bytes)};
-
-    int result = scan_files(&walk);
     if (result == 0)
         *out = combined_identity(&walk);
+    walk_close(&walk);
+    return result;
+}
 
-    for (size_t i = 1; i < walk.file_count; i++) {
-        free(walk.files[i].path);
-        free(walk.files[i].text.data);
+int source_with_includes(char **out, const char *text, size_t size_bytes, const char *path,
+                         const char *options, error_text *error)
+{
+    include_walk walk;
+    int result = walk_open(&walk, text, size_bytes, path, options, error);
+
+    *out = result == 0 ? calloc(size_bytes + walk.total_bytes + walk.file_count + 1, 1) : NULL;
+    if (result == 0 && !*out)
+        result = error_no_memory(error);
+
+    for (size_t i = 0, used = 0; result == 0 && i < walk.file_count; i++) {
+        memcpy(*out + used, walk.files[i].text.data, walk.files[i].text.size_bytes);
+        used += walk.files[i].text.size_bytes;
+        (*out)[used++] = '\n';
     }
-    free(walk.files);
+
+    walk_close(&walk);
     return result;
 }
 

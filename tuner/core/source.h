@@ -23,6 +23,10 @@ identity source_identity(const char *text, size_t size_bytes);
 int source_identity_with_includes(identity *out, const char *text, size_t size_bytes,
                                   const char *path, const char *options, error_text *error);
 
+/* The text followed by those same files, for reading rather than compiling. Free it. */
+int source_with_includes(char **out, const char *text, size_t size_bytes, const char *path,
+                         const char *options, error_text *error);
+
 /* With a profile's base options this is the kernel's identity; with its -D values added, a build's.
  * `options` may be NULL. */
 int source_kernel_identity(identity *out, identity source, const char *function,

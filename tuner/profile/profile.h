@@ -124,6 +124,9 @@ int profile_parse(profile **out, const char *text, size_t size_bytes, const char
                   const char *const *settings, size_t setting_count, error_text *error);
 void profile_free(profile *p);
 
+/* The absolute path of the folder that holds `file`. Free it. NULL, with errno set, on failure. */
+char *profile_folder_of(const char *file);
+
 /* The sizes that the profile gives for this kind of device; borrowed. */
 size_t profile_sizes(const shape **out, const profile *p, device_kind device);
 

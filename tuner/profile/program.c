@@ -13,11 +13,18 @@
 
 enum { MAX_BINARY_BYTES = 256 << 20, MAX_OPTIONS_BYTES = 64 << 10 };
 
-/* The absolute path of the folder that holds `file`. */
+char *profile_folder_of(const char *file)
+{
+    char *relative = file_beside(file, ".");
+    char *folder = relative ? realpath(relative, NULL) : NULL;
+
+    free(relative);
+    return folder;
+}
+
 static char *folder_of(reader *r, const char *file)
 {
-    char *relative = reader_keep(r, file_beside(file, "."));
-    char *folder = relative ? realpath(relative, NULL) : NULL;
+    char *folder = profile_folder_of(file);
 
     if (!folder)
         reader_fail(r, "cannot find the folder of %s: %s", file, strerror(errno));

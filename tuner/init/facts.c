@@ -1,0 +1,182 @@
+/* Asks the driver for a program's kernels, one kernel's arguments, and their types. */
+#include "init/facts.h"
+
+#include "measure/process.h"
+#include "measure/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BUILD_TIMEOUT_S = 300, CODES_PER_SCALAR = 32 };
+
+typedef struct {
+    const profile_program *program;
+    size_t device;
+} question;
+
+/* As types.cl writes it. */
+typedef struct {
+    cl_uint size_bytes;
+    cl_uint code;
+} probed_type;
+
+int facts_open_device(device_context *out, size_t device, error_text *error)
+{
+    static device_list list;
+
+    int code = devices_list(&list, error);
+    if (code == 0 && device >= list.count)
+        return error_set(error, WGTUNE_ERROR_OPENCL, "the device has gone");
+    return code == 0 ? context_open(out, &list.items[device], error) : code;
+}
+
+static int choose_kernel(cl_kernel *out, kernel_facts *facts, cl_program program,
+                         const profile_program *source, error_text *error)
+{
+    char *names = facts->kernel_names;
+
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, KERNEL_NAMES_BYTES - 1, names, NULL);
+    if (!*names && !source->function)
+        return error_set(error, WGTUNE_ERROR_INPUT, "%s has no kernel", source->path);
+
+    const char *name = source->function ? source->function : names;
+    snprintf(facts->function, sizeof facts->function, "%.*s", (int)strcspn(name, ";"), name);
+
+    cl_int status;
+    *out = clCreateKernel(program, facts->function, &status);
+    if (status == CL_INVALID_KERNEL_NAME)
+        return error_set(error, WGTUNE_ERROR_INPUT, "%s has no kernel \"%s\"; it has: %s",
+                         source->path, facts->function, *names ? names : "none");
+    return opencl_check(status, "create the kernel", error);
+}
+
+static int read_signature(kernel_facts *facts, cl_kernel kernel, const device_entry *device,
+                          error_text *error)
+{
+    cl_uint count = 0;
+
+    clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    if (count > PROFILE_MAX_ARGS)
+        return error_set(error, WGTUNE_ERROR_INPUT, "%s has %u arguments; the limit is %d",
+                         facts->function, count, PROFILE_MAX_ARGS);
+
+    for (cl_uint i = 0; i < count; i++) {
+        arg_facts *arg = &facts->args[facts->arg_count++];
+        cl_kernel_arg_address_qualifier address = 0;
+
+        if (!signature_read_arg(&arg->declared, kernel, i))
+            return error_set(error, WGTUNE_ERROR_OPENCL,
+                             "the driver does not describe arguments; try another --device");
+
+        clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address,
+                           NULL);
+        arg->is_constant = address == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    }
+
+    launch_limits limits;
+    int code =
+        device_kernel_limits(&limits, &opencl_loader, &device->info, device->id, kernel, error);
+    if (code == 0)
+        facts->required = limits.required;
+    return code;
+}
+
+/* Sets the element of each argument whose type's name tells it. Lists the others for types.cl. */
+static void list_unknown_types(FILE *list, kernel_facts *facts)
+{
+    for (size_t i = 0; i < facts->arg_count; i++) {
+        arg_facts *arg = &facts->args[i];
+        const char *type = strcmp(arg->declared.type, "void") ? arg->declared.type : "uchar";
+
+        if (arg->declared.kind != ARG_IMAGE && arg->declared.kind != ARG_SAMPLER &&
+            !element_parse(&arg->element, type))
+            fprintf(list, " WGTUNE_TYPE(%zu, %s)", i, type);
+    }
+}
+
+static int run_probe(probed_type types[PROFILE_MAX_ARGS], const device_context *context,
+                     const profile_program *source, const char *list, error_text *error)
+{
+    profile_program probe = program_embedded("tuner/init/types.cl", "wgtune_types");
+    char *after = text_format("#define WGTUNE_TYPES%s\n%s", list, probe.code.data);
+    cl_program program;
+
+    int code = after ? program_build(&program, context, source, "", NULL, after, error)
+                     : error_no_memory(error);
+    free(after);
+    if (code != 0)
+        return code;
+
+    const size_t size_bytes = PROFILE_MAX_ARGS * sizeof *types;
+    const size_t one = 1;
+    cl_kernel kernel = clCreateKernel(program, probe.function, NULL);
+    cl_mem buffer = clCreateBuffer(context->context, CL_MEM_COPY_HOST_PTR, size_bytes, types, NULL);
+
+    cl_int status = clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
+    if (status == CL_SUCCESS)
+        status = clEnqueueNDRangeKernel(context->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+    if (status == CL_SUCCESS)
+        status = clEnqueueReadBuffer(context->queue, buffer, CL_TRUE, 0, size_bytes, types, 0, NULL,
+                                     NULL);
+    return opencl_check(status, "ask for the sizes of the kernel's types", error);
+}
+
+static element_type probed_element(probed_type type)
+{
+    size_t lanes = type.code % CODES_PER_SCALAR;
+
+    if (type.code == 0)
+        return (element_type){SCALAR_UCHAR, type.size_bytes, type.size_bytes, true};
+    return (element_type){type.code / CODES_PER_SCALAR, lanes, lanes == 3 ? 4 : lanes, false};
+}
+
+static int resolve_types(kernel_facts *facts, const device_context *context,
+                         const profile_program *source, error_text *error)
+{
+    probed_type types[PROFILE_MAX_ARGS] = {{0}};
+    char *list = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&list, &length);
+
+    if (!stream)
+        return error_no_memory(error);
+    list_unknown_types(stream, facts);
+    fclose(stream);
+
+    int code = length > 0 ? run_probe(types, context, source, list, error) : 0;
+    for (size_t i = 0; i < facts->arg_count; i++) {
+        if (types[i].size_bytes > 0)
+            facts->args[i].element = probed_element(types[i]);
+    }
+
+    free(list);
+    return code;
+}
+
+/* The child's end releases what it makes. */
+static int answer(void *result, void *context, error_text *error)
+{
+    const question *asked = context;
+    device_context device;
+    cl_program program;
+    cl_kernel kernel;
+
+    int code = facts_open_device(&device, asked->device, error);
+    if (code == 0)
+        code = program_build(&program, &device, asked->program, "", NULL, NULL, error);
+    if (code == 0)
+        code = choose_kernel(&kernel, result, program, asked->program, error);
+    if (code == 0)
+        code = read_signature(result, kernel, device.device, error);
+    if (code == 0)
+        code = resolve_types(result, &device, asked->program, error);
+    return code;
+}
+
+int facts_find(kernel_facts *out, const profile_program *program, size_t device, error_text *error)
+{
+    memset(out, 0, sizeof *out);
+    return process_call(out, sizeof *out, answer, &(question){program, device}, BUILD_TIMEOUT_S,
+                        error);
+}
