@@ -14,4 +14,7 @@ int archive_write(FILE *out, store *db, const run_filter *filter, error_text *er
  * archive is WGTUNE_ERROR_INPUT, and may come after some runs have been visited. */
 int archive_each_run(const char *path, run_visitor *visit, void *context, error_text *error);
 
+/* Whether the file starts as an SQLite database does. */
+bool archive_is_database(const char *path);
+
 #endif

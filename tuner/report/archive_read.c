@@ -113,7 +113,7 @@ static int each_stored_run(const char *path, run_visitor *visit, void *context, 
 }
 
 /* Never looks into a pipe, whose first bytes would then be gone. */
-static bool is_database(const char *path)
+bool archive_is_database(const char *path)
 {
     static const char magic[] = "SQLite format 3";
     char start[sizeof magic] = "";
@@ -131,7 +131,7 @@ static bool is_database(const char *path)
 
 int archive_each_run(const char *path, run_visitor *visit, void *context, error_text *error)
 {
-    if (is_database(path))
+    if (archive_is_database(path))
         return each_stored_run(path, visit, context, error);
 
     return each_archived_run(path, visit, context, error);

@@ -33,7 +33,7 @@ short_text findings_cost_text(const run_trial *trial, const run_trial *other)
         snprintf(text.chars, sizeof text.chars, "took %.24s as long in %zu sample%s", ratio.chars,
                  samples, samples == 1 ? "" : "s");
     else
-        snprintf(text.chars, sizeof text.chars, "is not shown to differ (%.24s)", ratio.chars);
+        snprintf(text.chars, sizeof text.chars, "is within the noise (%.24s)", ratio.chars);
     return text;
 }
 
@@ -140,9 +140,9 @@ static void note_shape_and_volume(const inquiry *about)
         return;
 
     if (costs_far_more(about, reshaped, resized))
-        note(about->sink, "", "so near the best, shape matters more than volume");
+        note(about->sink, "", "so here shape matters more than volume");
     else if (costs_far_more(about, resized, reshaped))
-        note(about->sink, "", "so near the best, volume matters more than shape");
+        note(about->sink, "", "so here volume matters more than shape");
 }
 
 static void note_swapped_axes(const inquiry *about)
@@ -167,9 +167,11 @@ static size_t idle_lanes(const inquiry *about, const run_trial *trial)
     return (lanes - shape_volume(trial->what.local) % lanes) % lanes;
 }
 
+/* Of a like volume only, or a tiny group would pass for the cost of an idle lane. */
 static bool differs_in_filling(const inquiry *about, const run_trial *trial)
 {
-    return (idle_lanes(about, trial) == 0) != (idle_lanes(about, about->anchor) == 0);
+    return fabs(log2(volume_ratio(about, trial))) <= 1 &&
+           (idle_lanes(about, trial) == 0) != (idle_lanes(about, about->anchor) == 0);
 }
 
 static void note_warps(const inquiry *about)
@@ -184,15 +186,16 @@ static void note_warps(const inquiry *about)
     size_t idle = idle_lanes(about, about->anchor);
 
     if (other && idle)
-        note(about->sink, "warps",
-             "%s leaves %zu of the %zu lanes of its last warp idle; the fastest size with full "
-             "warps, %s, %s",
-             anchor.chars, idle, lanes, shape_text(other->what.local).chars,
-             findings_cost_text(other, about->anchor).chars);
+        note(
+            about->sink, "warps",
+            "%s leaves %zu of the %zu lanes of its last warp idle; the fastest like size with full "
+            "warps, %s, %s",
+            anchor.chars, idle, lanes, shape_text(other->what.local).chars,
+            findings_cost_text(other, about->anchor).chars);
     else if (other)
         note(about->sink, "warps",
-             "%s fills whole warps of %zu; the fastest size that does not, %s, %s", anchor.chars,
-             lanes, shape_text(other->what.local).chars,
+             "%s fills whole warps of %zu; the fastest like size that does not, %s, %s",
+             anchor.chars, lanes, shape_text(other->what.local).chars,
              findings_cost_text(other, about->anchor).chars);
 }
 

@@ -30,15 +30,19 @@ static void write_sides(FILE *out, shape sides)
 static void write_launch(FILE *out, const run *record, const run_trial *trial)
 {
     if (!trial) {
-        fputs("     {0, {0, 0, 0}, {0, 0, 0}, \"\"}", out);
+        fputs("     {0, {0, 0, 0}, {0, 0, 0}, \"\", 0}", out);
         return;
     }
+
+    const run_build *build = &record->builds[trial->what.build];
+    bool beyond_limit =
+        build->kernel_items && shape_volume(trial->what.local) > build->kernel_items;
 
     fprintf(out, "     {%u, ", trial->range.dims);
     write_sides(out, trial->what.local);
     write_sides(out, launch_global(trial->range, trial->what.local, trial->what.mode));
-    write_string(out, record->builds[trial->what.build].defines);
-    fputc('}', out);
+    write_string(out, build->defines);
+    fprintf(out, ", %d}", beyond_limit);
 }
 
 static int write_row(FILE *out, const result *found, error_text *error)

@@ -58,18 +58,17 @@ static void write_row(FILE *out, const entry *item)
     const run_trial *best = item->found.best;
     summary_row row = summary_row_of(&item->found);
     char *workload = result_workload_text(&item->record);
-    char *params = result_values_text(best ? item->record.builds[best->what.build].params : "");
+    char *launch = best ? result_launch_text(&item->record, best) : NULL;
 
     note(&cell, NULL, "%s", note_or_blank(workload));
     note(&cell, NULL, "%s", shape_text(item->record.size).chars);
     note(&cell, NULL, "%s", item->record.device.name);
-    note(&cell, NULL, "%s%s%s", row.local.chars, params && !*params ? "" : " with ",
-         note_or_blank(params));
+    note(&cell, NULL, "%s", launch ? launch : row.local.chars);
     fprintf(out, "| %s | %s | %s over %s | %s | %s |\n", row.time.chars, row.interval.chars,
             row.over_baseline.chars, row.baseline.chars, row.over_square.chars,
             row.bandwidth.chars);
 
-    free(params);
+    free(launch);
     free(workload);
 }
 

@@ -10,31 +10,75 @@
 
 typedef enum { KERNEL, SIZE, DEVICE, BEST, TIME, SPEEDUP, COLUMN_COUNT } overview_column;
 
-static const int column_widths[COLUMN_COUNT] = {23, 11, 17, 8, 7, 8};
+enum { COLUMN_GAP = 2 };
 
-static void print_cells(FILE *out, const char *const cells[COLUMN_COUNT])
+typedef struct {
+    FILE *out; /* NULL while the rows are only measured */
+    int widths[COLUMN_COUNT];
+} overview;
+
+static void add_row(overview *table, const char *const cells[COLUMN_COUNT])
 {
-    for (overview_column column = 0; column < SPEEDUP; column++) {
-        terminal_cell(out, cells[column], column_widths[column]);
-        fputc(' ', out);
+    for (overview_column column = 0; column < COLUMN_COUNT; column++) {
+        int columns = terminal_columns(cells[column]);
+        int *width = &table->widths[column];
+
+        if (!table->out) {
+            *width = columns > *width ? columns : *width;
+            continue;
+        }
+
+        /* Numbers stand to the right. */
+        int indent = column >= TIME && columns < *width ? *width - columns : 0;
+        fprintf(table->out, "%*s", (column ? COLUMN_GAP : 0) + indent, "");
+        terminal_cell(table->out, cells[column], *width - indent);
     }
-    fprintf(out, "%*.*s\n", column_widths[SPEEDUP], column_widths[SPEEDUP], cells[SPEEDUP]);
+    if (table->out)
+        fputc('\n', table->out);
 }
 
-static void print_overview(FILE *out, const selection *chosen)
+static void add_rows(overview *table, const selection *chosen)
 {
-    print_cells(out, (const char *[]){"kernel", "size", "device", "best", "time", "speed-up"});
+    add_row(table, (const char *[]){"kernel", "size", "device", "best", "time", "speed-up"});
 
     for (const entry *item = chosen->entries; item < chosen->entries + chosen->count; item++) {
         summary_row row = summary_row_of(&item->found);
         short_text size = shape_text(item->record.size);
         char *workload = result_workload_text(&item->record);
 
-        print_cells(out,
-                    (const char *[]){note_or_blank(workload), size.chars, item->record.device.name,
-                                     row.local.chars, row.time.chars, row.over_baseline.chars});
+        add_row(table,
+                (const char *[]){note_or_blank(workload), size.chars, item->record.device.name,
+                                 row.local.chars, row.time.chars, row.over_baseline.chars});
         free(workload);
     }
+}
+
+static void narrow_to_terminal(overview *table)
+{
+    int excess = (COLUMN_COUNT - 1) * COLUMN_GAP - TERMINAL_COLUMNS;
+
+    for (overview_column column = 0; column < COLUMN_COUNT; column++)
+        excess += table->widths[column];
+
+    for (; excess > 0; excess--) {
+        overview_column widest = DEVICE;
+
+        for (overview_column column = 0; column < COLUMN_COUNT; column++) {
+            if (table->widths[column] > table->widths[widest])
+                widest = column;
+        }
+        table->widths[widest]--;
+    }
+}
+
+static void print_overview(FILE *out, const selection *chosen)
+{
+    overview table = {0};
+
+    add_rows(&table, chosen);
+    narrow_to_terminal(&table);
+    table.out = out;
+    add_rows(&table, chosen);
 }
 
 int format_text(FILE *out, report_job *job, error_text *error)

@@ -94,7 +94,7 @@ static void print_row(FILE *out, const heat_map *map, int y)
     while (end > map->first[0] && !map->cells[y][end].shown && (size_t)1 << (end + y) > max_items)
         end--;
 
-    fprintf(out, "  %s%4d ", y == map->last[1] ? "y" : " ", 1 << y);
+    fprintf(out, " %s%5d ", y == map->last[1] ? "y" : " ", 1 << y);
     for (int x = map->first[0]; x <= end; x++)
         print_cell(out, map, &map->cells[y][x]);
     fputc('\n', out);
@@ -105,8 +105,8 @@ static void print_legend(FILE *out, const heat_map *map)
     const run *record = map->found->record;
     bool has_z = map->found->best->range.dims > 2;
 
-    fprintf(out, "\n  Time against the best; each cell has its fastest size nearby%s%s.\n",
-            has_z ? ", z" : "", record->build_count > 1 ? " and params" : "");
+    fprintf(out, "\n  Time against the best, of the fastest size near each cell%s%s\n",
+            has_z ? ", any z" : "", record->build_count > 1 ? ", any params" : "");
     fputs("  * best   = tie   x rejected   . not measured\n", out);
 }
 

@@ -1,7 +1,7 @@
 /* Where a report goes: a file that is replaced whole or not at all, and is never a database. */
 #include "report/output.h"
 
-#include "core/text.h"
+#include "report/archive.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,21 +15,6 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static bool holds_database(const char *path)
-{
-    static const char signature[] = "SQLite format 3";
-    char start[sizeof signature];
-    FILE *file = fopen(path, "rb");
-
-    if (!file)
-        return false;
-
-    bool holds =
-        fread(start, sizeof start, 1, file) == 1 && memcmp(start, signature, sizeof start) == 0;
-    fclose(file);
-    return holds;
-}
-
 int output_check(const char *path, const char *database, error_text *error)
 {
     struct stat target;
@@ -37,7 +22,7 @@ int output_check(const char *path, const char *database, error_text *error)
     bool is_database = strcmp(path, database) == 0;
 
     if (stat(path, &target) == 0 && S_ISREG(target.st_mode))
-        is_database |= holds_database(path) ||
+        is_database |= archive_is_database(path) ||
                        (stat(database, &source) == 0 && is_same_file(&target, &source));
 
     if (is_database)

@@ -56,27 +56,31 @@ size_t relations_loans(loan out[RELATIONS_MAX_LENDERS], const entry *borrower)
     return count;
 }
 
+static void note_loan(const note_sink *sink, const char *label, const result *found, loan lent)
+{
+    const char *device = lent.lender->record.device.name;
+    char *launch = result_launch_text(&lent.lender->record, lent.lender->found.best);
+
+    if (lent.trial == found->best)
+        note(sink, label, "%s is also the best on %s", note_or_blank(launch), device);
+    else if (lent.trial)
+        note(sink, label, "here %s, the best on %s, %s", note_or_blank(launch), device,
+             findings_cost_text(lent.trial, found->best).chars);
+    else
+        note(sink, label, "%s, the best on %s: %s here", note_or_blank(launch), device,
+             lent.why_not);
+    free(launch);
+}
+
 static void note_loans(const note_sink *sink, const entry *item)
 {
     loan loans[RELATIONS_MAX_LENDERS];
     size_t count = relations_loans(loans, item);
-    const char *label = "devices";
+    size_t noted = 0;
 
-    for (const loan *lent = loans; lent < loans + count; lent++) {
-        if (lent->lender == item)
-            continue;
-
-        short_text local = shape_text(lent->lender->found.best->what.local);
-        const char *device = lent->lender->record.device.name;
-
-        if (lent->trial == item->found.best)
-            note(sink, label, "%s is also the best on %s", local.chars, device);
-        else if (lent->trial)
-            note(sink, label, "%s, the best on %s, here %s", local.chars, device,
-                 findings_cost_text(lent->trial, item->found.best).chars);
-        else
-            note(sink, label, "%s, the best on %s, here: %s", local.chars, device, lent->why_not);
-        label = "";
+    for (size_t at = 0; at < count; at++) {
+        if (loans[at].lender != item)
+            note_loan(sink, noted++ ? "" : "devices", &item->found, loans[at]);
     }
 }
 

@@ -182,6 +182,18 @@ char *result_workload_text(const run *record)
     return text;
 }
 
+char *result_launch_text(const run *record, const run_trial *trial)
+{
+    char *params = result_values_text(record->builds[trial->what.build].params);
+    char *text = NULL;
+
+    if (params)
+        text = text_format("%s%s%s", shape_text(trial->what.local).chars, *params ? " with " : "",
+                           params);
+    free(params);
+    return text;
+}
+
 char *result_title(const run *record)
 {
     char *workload = result_workload_text(record);

@@ -58,8 +58,9 @@ short_text result_interval_text(const run_trial *trial);
 short_text result_date_text(const run *record);
 
 /* Each returns a string to free, or NULL when memory runs out. */
-char *result_values_text(const char *json_object); /* "VEC=4 ROWS=2" */
-char *result_workload_text(const run *record);     /* "blur (radius=2)" */
-char *result_title(const run *record);             /* "blur (radius=2) 640x480 on DEVICE" */
+char *result_values_text(const char *json_object);                   /* "VEC=4 ROWS=2" */
+char *result_workload_text(const run *record);                       /* "blur (radius=2)" */
+char *result_launch_text(const run *record, const run_trial *trial); /* "4x64 with VEC=4" */
+char *result_title(const run *record); /* "blur (radius=2) 640x480 on DEVICE" */
 
 #endif

@@ -28,13 +28,12 @@ static void note_gain(const note_sink *sink, const char *label, const result *fo
 {
     speedup gain = result_speedup(found->best, other);
     bool same_build = other->what.build == found->best->what.build;
-    char *params = result_values_text(found->record->builds[other->what.build].params);
+    char *launch = same_build ? NULL : result_launch_text(found->record, other);
 
-    note(sink, label, "%s (%s to %s) over %s%s%s", result_ratio_text(gain.ratio).chars,
+    note(sink, label, "%s (%s to %s) over %s", result_ratio_text(gain.ratio).chars,
          result_ratio_text(gain.low).chars, result_ratio_text(gain.high).chars,
-         shape_text(other->what.local).chars, same_build ? "" : " with ",
-         same_build ? "" : note_or_blank(params));
-    free(params);
+         launch ? launch : shape_text(other->what.local).chars);
+    free(launch);
 }
 
 static void note_speedups(const note_sink *sink, const result *found)

@@ -59,7 +59,7 @@ note_sink terminal_sink(FILE *out)
     return (note_sink){write_note, out};
 }
 
-static int columns_of(const char *text)
+int terminal_columns(const char *text)
 {
     int columns = 0;
 
@@ -75,7 +75,7 @@ void terminal_cell(FILE *out, const char *text, int columns)
     snprintf(shown, sizeof shown, "%s", text);
     text_make_printable(shown, false);
 
-    bool cut = columns_of(shown) > columns;
+    bool cut = terminal_columns(shown) > columns;
     int room = columns - cut;
     const char *end = shown;
 

@@ -13,6 +13,9 @@ enum { TERMINAL_COLUMNS = 80 };
  * heading, and starts at the margin. */
 note_sink terminal_sink(FILE *out);
 
+/* At most the columns that `text` takes. */
+int terminal_columns(const char *text);
+
 /* Writes `text` in `columns`, padded with spaces or cut short with an ellipsis. */
 void terminal_cell(FILE *out, const char *text, int columns);
 

@@ -20,7 +20,8 @@ function chartRow(result, { label, remark, time, foreign }, marks) {
     html("div", "number", timeText(time.median)),
     html("div", "number quiet", isBest ? "best" : ratioText(costOf(result, time))),
   );
-  const foreignLines = () => [`${label} ${remark}`, `${timeText(time.median)} (${intervalText(time)})`];
+  const foreignLines =
+    () => [`${label} ${remark}`, `${timeText(time.median)} (${intervalText(time)})`];
   return withTip(row, foreign ? foreignLines : () => describeTrial(result, time));
 }
 
@@ -29,7 +30,7 @@ function barRows(result, rows, longest) {
   const marks = ({ time }) => [
     spanning("bar", 0, time.median / longest),
     time.high - time.low > longest / 100 &&
-      spanning("whisker", time.low / longest, Math.min(1, time.high / longest)),
+    spanning("whisker", time.low / longest, Math.min(1, time.high / longest)),
   ];
   return html("div", "rows", rows.map((row) => chartRow(result, row, marks(row))));
 }
@@ -47,7 +48,9 @@ function drawDefaults(figure, result) {
   const trials = [...new Set([best, square, baseline])].filter(isTimed);
   const rows = trials.map((trial) => trialRow(result, trial, trial === baseline && "baseline"));
 
-  if (naive) rows.push({ label: naive.name, remark: `at ${naive.label}`, time: naive, foreign: true });
+  if (naive) {
+    rows.push({ label: naive.name, remark: `at ${naive.label}`, time: naive, foreign: true });
+  }
   if (rows.length < 2) return figure.remove();
 
   rows.sort((a, b) => a.time.median - b.time.median);
@@ -58,7 +61,9 @@ function drawDefaults(figure, result) {
 function drawRanking(figure, result) {
   const others = result.trials.filter((trial) => isTimed(trial) && trial !== result.best);
   others.sort((a, b) => b.tied - a.tied || a.median - b.median);
-  const trials = [result.best, ...others.slice(0, RANKED_SIZES - 1)].sort((a, b) => a.median - b.median);
+  const trials = [result.best, ...others.slice(0, RANKED_SIZES - 1)].sort((a, b) =>
+    a.median - b.median
+  );
 
   const low = Math.min(...trials.map((trial) => trial.low));
   const high = Math.max(1.02 * low, ...trials.map((trial) => trial.high));
@@ -69,7 +74,7 @@ function drawRanking(figure, result) {
     chartRow(result, trialRow(result, trial, trial.tied && "tie"), [
       trial.high > trial.low && spanning("whisker", place(trial.low), place(trial.high)),
       spanning(isRough(trial) ? "dot rough" : "dot", place(trial.median)),
-    ]),
+    ])
   );
   const axis = html("div", "axis", [low, high].map((ns) => html("small", "", timeText(ns))));
 
@@ -84,7 +89,7 @@ function drawWorth(figure, result) {
   if (!result.worth.length) return figure.remove();
 
   const charts = result.worth.map(({ name, values }) =>
-    values.map(({ value, trial }) => ({ label: `${name} = ${value}`, time: result.trials[trial] })),
+    values.map(({ value, trial }) => ({ label: `${name} = ${value}`, time: result.trials[trial] }))
   );
   const longest = longestOf(charts.flat());
   fill(figure.querySelector(".params"), {}, charts.map((rows) => barRows(result, rows, longest)));

@@ -11,6 +11,11 @@ const MARKERS = [
   "M-4-4 4 4M4-4-4 4",
 ];
 
+// A device has the same colour and marker in every chart.
+const deviceNumbers = new Map(
+  groupBy(results, (result) => result.model).map(([first], number) => [first.model, number]),
+);
+
 // A logarithmic scale over the values, with ticks at round numbers.
 function logScale(values, start, end) {
   const low = values.reduce((a, b) => Math.min(a, b)) / 1.3;
@@ -39,7 +44,9 @@ function drawGrid(chart, across, up) {
   }
   for (const tick of up.ticks) {
     const y = up.place(tick);
-    chart.append(svg("path", { d: `M${CHART.left} ${y}H${CHART.width - CHART.right}`, class: "grid" }));
+    chart.append(
+      svg("path", { d: `M${CHART.left} ${y}H${CHART.width - CHART.right}`, class: "grid" }),
+    );
     chart.append(svgText(CHART.left - 6, y, timeText(tick, plain), "left"));
   }
   chart.append(svgText((CHART.left + CHART.width) / 2, floor + 31, "elements in the problem"));
@@ -51,43 +58,54 @@ function inSeriesColour(element, number) {
 }
 
 const marker = (number, role, [x, y]) =>
-  svg("path", { d: MARKERS[number % MARKERS.length], class: `point ${role}`, transform: `translate(${x} ${y})` });
+  svg("path", {
+    d: MARKERS[number % MARKERS.length],
+    class: `point ${role}`,
+    transform: `translate(${x} ${y})`,
+  });
 
 // `role` is "best" or "baseline".
-function drawSeries(series, number, role, across, up) {
+function drawSeries(series, role, across, up) {
+  const number = deviceNumbers.get(series[0].model);
   const shown = series.filter((result) => isTimed(result[role]));
   const position = (result) => [across.place(volumeOf(result.size)), up.place(result[role].median)];
   const points = shown.map((result) =>
     withTip(marker(number, role, position(result)), () => [
       `${shapeText(result.size)} on ${result.device}`,
       ...describeTrial(result, result[role]),
-    ]),
+    ])
   );
   const line = svg("polyline", { points: shown.map(position).join(" "), class: `line ${role}` });
   return inSeriesColour(svg("g", {}, line, points), number);
 }
 
-function seriesKey(label, number, role) {
-  const line = svg("path", { d: "M0 9H30", class: `line ${role}` });
-  const sample = svg("svg", { viewBox: "0 0 30 18" }, line, marker(number, role, [15, 9]));
-  return html("li", "", inSeriesColour(sample, number), label);
+function seriesKey([{ device, model }]) {
+  const number = deviceNumbers.get(model);
+  const line = svg("path", { d: "M0 9H30", class: "line" });
+  const sample = svg("svg", { viewBox: "0 0 30 18" }, line, marker(number, "best", [15, 9]));
+  return html("li", "", inSeriesColour(sample, number), device);
 }
 
 function drawScaling(card, allSeries) {
   const all = allSeries.flat();
   const times = all.flatMap((result) => [result.best, result.baseline]).filter(isTimed);
-  const across = logScale(all.map((result) => volumeOf(result.size)), CHART.left, CHART.width - CHART.right);
+  const across = logScale(
+    all.map((result) => volumeOf(result.size)),
+    CHART.left,
+    CHART.width - CHART.right,
+  );
   const up = logScale(times.map((time) => time.median), CHART.height - CHART.bottom, CHART.top);
   const chart = plot(CHART.width, CHART.height, "Time against problem size");
 
   drawGrid(chart, across, up);
   for (const role of ["baseline", "best"]) {
-    allSeries.forEach((series, number) => chart.append(drawSeries(series, number, role, across, up)));
+    allSeries.forEach((series) => chart.append(drawSeries(series, role, across, up)));
   }
 
-  const keys = allSeries.map((series, number) => seriesKey(series[0].device, number, "best"));
-  card.append(chart, html("ul", "keys", keys));
-  card.append(html("figcaption", "quiet", "Solid lines are the best sizes, dashed ones the baselines."));
+  card.append(chart, html("ul", "keys", allSeries.map(seriesKey)));
+  card.append(
+    html("figcaption", "quiet", "Solid lines are the best sizes, dashed ones the baselines."),
+  );
 }
 
 // For each kernel that was tuned at several sizes, a series for each device.
@@ -107,7 +125,12 @@ function loanCell(result, { trial: position, whyNot }) {
 
   const cost = costOf(result, trial);
   const text = trial === result.best ? "best" : ratioText(cost);
-  const cell = html("td", `lent timed step-${stepOf(cost)}`, text, html("small", "", timeText(trial.median)));
+  const cell = html(
+    "td",
+    `lent timed step-${stepOf(cost)}`,
+    text,
+    html("small", "", timeText(trial.median)),
+  );
   return withTip(cell, () => describeTrial(result, trial));
 }
 
@@ -119,10 +142,15 @@ function drawMatrix(card, peers) {
       "lender name",
       `${shapeText(lender.best.local)} ${paramsText(lender, lender.best)}`,
       html("small", "", `the best on ${lender.device}`),
-    ),
+    )
   );
   const rows = peers.map((result) =>
-    html("tr", "", html("th", "name", result.device), result.loans.map((loan) => loanCell(result, loan))),
+    html(
+      "tr",
+      "",
+      html("th", "name", result.device),
+      result.loans.map((loan) => loanCell(result, loan)),
+    )
   );
   const head = html("thead", "", html("tr", "", html("th", "", "Run on"), headings));
   card.append(html("table", "matrix", head, html("tbody", "", rows)));

@@ -17,7 +17,12 @@ const svg = (tag, attributes, ...children) =>
 const svgText = (x, y, text, classes = "") => svg("text", { x, y, class: classes }, `${text}`);
 
 const plot = (width, height, label) =>
-  svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
+  svg("svg", {
+    class: "plot",
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": label,
+  });
 
 const tip = document.getElementById("tip");
 

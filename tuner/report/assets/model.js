@@ -50,7 +50,7 @@ function groupBy(items, keyOf) {
 
 const threeDigits = (value) => value.toFixed((value < 99.95) + (value < 9.995));
 const ratioText = (ratio) => `${threeDigits(ratio)}×`;
-const shapeText = (sides) => sides.join("×") || "auto";
+const shapeText = (sides) => sides.join("x") || "auto";
 const countText = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function inUnits(value, units, digits) {

@@ -21,7 +21,9 @@ function finishCard(card) {
 }
 
 function makeFilterable(element, about) {
-  const words = about.map((result) => `${result.workload} ${result.size.join("x")} ${result.device}`);
+  const words = about.map((result) =>
+    `${result.workload} ${shapeText(result.size)} ${result.device}`
+  );
   filterable.push({ element, words: words.join(" ").toLowerCase() });
   return element;
 }
@@ -44,26 +46,40 @@ function applyFilter(text) {
 
 const gainOver = (result, other) => (result.best && isTimed(other) ? costOf(result, other) : 0);
 
+const baselineText = ({ best, baseline }) =>
+  best.build === baseline.build ? shapeText(baseline.local) : "the defaults";
+
 // The bars are logarithmic, so that one huge speed-up does not flatten the rest.
 function summaryRow(result, greatestGain) {
-  const { best, baseline } = result;
+  const { best, baseline, naive } = result;
   const gain = gainOver(result, baseline);
   const overSquare = gainOver(result, result.square);
+  const params = best && paramsText(result, best);
   const link = fill(html("a", "", result.workload), { href: `#result-${result.index}` }, []);
-  const over = gain && html("span", "quiet", ` over ${shapeText(baseline.local)}`);
+  const over = gain && html("span", "quiet", ` over ${baselineText(result)}`);
+  const overNaive = best && naive &&
+    html("small", "", `${ratioText(costOf(result, naive))} over ${naive.name}`);
   const bar = gain > 1 && spanning("bar", 0, Math.log(gain) / Math.log(greatestGain));
-  const gainText = !gain ? "–" : best === baseline ? html("span", "quiet", "baseline stays") : [ratioText(gain), over];
+  const gainText = !gain
+    ? "–"
+    : best === baseline
+    ? html("span", "quiet", "baseline stays")
+    : [ratioText(gain), over];
 
   return html(
     "tr",
     "",
     html("th", "name", link),
     html("td", "tight", shapeText(result.size)),
-    html("td", "name", result.device),
-    html("td", "", html("strong", "", best ? shapeText(best.local) : "none"),
-      best && html("small", "", paramsText(result, best))),
+    fill(html("td", "device", result.device), { title: result.device }, []),
+    html(
+      "td",
+      "launch",
+      html("strong", "", best ? shapeText(best.local) : "none"),
+      params && html("small", "", params),
+    ),
     html("td", "number", best ? timeText(best.median) : "–"),
-    html("td", "tight", gainText),
+    html("td", "tight", gainText, overNaive),
     html("td", "", html("div", "track gain", bar)),
     html("td", "number", overSquare ? ratioText(overSquare) : "–"),
     html("td", "number", result.bandwidth.replace("-", "–")),
@@ -79,8 +95,7 @@ function verdictOf(result) {
   if (!isTimed(baseline)) return [size, " is the best"];
 
   const gain = html("strong", "", ratioText(costOf(result, baseline)));
-  const other = best.build === baseline.build ? shapeText(baseline.local) : "the baseline";
-  return [size, " is ", gain, ` as fast as ${other}`];
+  return [size, " is ", gain, ` as fast as ${baselineText(result)}`];
 }
 
 function drawNotes(parent, notes) {
@@ -111,7 +126,12 @@ function drawResult(card, result) {
 }
 
 function addResult(result) {
-  const title = html("h2", "", result.workload, html("span", "quiet", ` ${shapeText(result.size)}`));
+  const title = html(
+    "h2",
+    "",
+    result.workload,
+    html("span", "quiet", ` ${shapeText(result.size)}`),
+  );
   const headline = html(
     "div",
     "headline",
@@ -135,21 +155,34 @@ function scopeText() {
   const devices = new Set(results.map((result) => result.model));
   const dates = results.map((result) => result.date).sort();
   const period = [...new Set([dates[0], dates.at(-1)])].join(" to ");
-  return `${countText(results.length, "result")} on ${countText(devices.size, "device")}, ${period}`;
+  return `${countText(results.length, "result")} on ${
+    countText(devices.size, "device")
+  }, ${period}`;
 }
 
 function drawPage() {
-  const greatestGain = results.reduce((most, result) => Math.max(most, gainOver(result, result.baseline)), 2);
+  const greatestGain = results.reduce(
+    (most, result) => Math.max(most, gainOver(result, result.baseline)),
+    2,
+  );
   const rows = results.map((result) => makeFilterable(summaryRow(result, greatestGain), [result]));
 
   byId("scope").append(scopeText());
   fill(document.querySelector("#summary tbody"), {}, rows);
   results.forEach(addResult);
   addComparisons("scaling", scalingGroups(), (result) => result.workload, drawScaling);
-  addComparisons("devices", deviceGroups(), (result) => `${result.workload} ${shapeText(result.size)}`, drawMatrix);
+  addComparisons(
+    "devices",
+    deviceGroups(),
+    (result) => `${result.workload} ${shapeText(result.size)}`,
+    drawMatrix,
+  );
 
   byId("filter").addEventListener("input", (event) => applyFilter(event.target.value));
-  addEventListener("beforeprint", () => [...pendingCards.keys()].filter((card) => !card.hidden).forEach(finishCard));
+  addEventListener(
+    "beforeprint",
+    () => [...pendingCards.keys()].filter((card) => !card.hidden).forEach(finishCard),
+  );
   document.querySelector("main").hidden = false;
   document.querySelector("nav").hidden = results.length < 2;
 }
