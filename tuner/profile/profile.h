@@ -127,6 +127,9 @@ void profile_free(profile *p);
 /* The absolute path of the folder that holds `file`. Free it. NULL, with errno set, on failure. */
 char *profile_folder_of(const char *file);
 
+/* Build options with each relative -I folder placed under `base`; NULL without memory. Free it. */
+char *profile_absolute_includes(const char *options, const char *base);
+
 /* The sizes that the profile gives for this kind of device; borrowed. */
 size_t profile_sizes(const shape **out, const profile *p, device_kind device);
 

@@ -45,7 +45,7 @@ static bool write_include_flag(FILE *out, build_flag flag, const char *base)
     return true;
 }
 
-static char *with_absolute_includes(const char *options, const char *base)
+char *profile_absolute_includes(const char *options, const char *base)
 {
     char *text = NULL;
     size_t length = 0;
@@ -79,7 +79,7 @@ static char *read_options(reader *r, const cJSON *item)
         reader_fail(r, "\"options\" is longer than %d KiB", MAX_OPTIONS_BYTES >> 10);
 
     const char *base = r->profile->bundled ? "" : folder_of(r, r->profile->path);
-    return r->result ? NULL : reader_keep(r, with_absolute_includes(options, base));
+    return r->result ? NULL : reader_keep(r, profile_absolute_includes(options, base));
 }
 
 static void read_bundled_code(reader *r, profile_program *program, const char *name)
