@@ -1,6 +1,7 @@
 /* Starts, feeds and ends child processes. */
 #include "measure/process.h"
 
+#include "layer/environment.h"
 #include "measure/clock.h"
 
 #include <errno.h>
@@ -38,6 +39,9 @@ static void become_child(pid_t parent, int log)
     signal(SIGTERM, SIG_DFL);
     signal(SIGHUP, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
+
+    /* Under wgtune's own layer, `auto` would be the stored size rather than the driver's. */
+    setenv(LAYER_OFF_VARIABLE, "1", 1);
 
     /* Crashes are routine here, and a core dump of the buffers would take long. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
