@@ -28,7 +28,7 @@ EMBED_report := $(wildcard tuner/report/assets/*)
 embedded = $(patsubst %,$(BUILD)/obj/embedded/%.o,$(1))
 
 # All that the tool and the unit tests share.
-INTERNAL_FOLDERS := $(addprefix tuner/,core profile init search replay measure tune lookup report capture) db kernels
+INTERNAL_FOLDERS := $(addprefix tuner/,core profile init search replay measure tune lookup report capture record) db kernels
 INTERNAL_OBJECTS := $(call objects,$(addsuffix /*.c,$(INTERNAL_FOLDERS))) \
 	$(call embedded,bundle db measure report)
 

@@ -1,0 +1,200 @@
+/* A stored result is found by kernel, device and range alone. So it must hold for all the arguments
+ * that were captured, and must not come from a launch that states its own size. */
+#include "record/decide.h"
+
+#include "record/probe.h"
+#include "report/result.h"
+
+static const unsigned layer_modes = MODES_UNPADDED | 1U << MODE_SPLIT;
+
+static bool is_among(identity id, const identity *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (identity_equal(id, list[i]))
+            return true;
+    return false;
+}
+
+static void take_result(workload *work, const run *record, const char *remark)
+{
+    const run_trial *baseline = run_baseline(record);
+    const run_trial *best = run_winner(record, layer_modes);
+    if (!baseline || !best || !result_is_timed(baseline)) {
+        workload_settle(work, OUTCOME_SKIPPED, "it fails even with the program's own size");
+        return;
+    }
+
+    work->baseline_ns = baseline->time.median_ns;
+    work->best = best->what;
+    work->best_ns = best->time.median_ns;
+    work->gain = result_speedup(best, baseline);
+    if (best == baseline)
+        workload_settle(work, OUTCOME_UNCHANGED, remark);
+    else
+        workload_settle(work, shape_is_auto(work->kind.local) ? OUTCOME_TUNED : OUTCOME_ADVISED,
+                        remark);
+}
+
+/* The runs of any kernel on the workload's device and range. */
+static run_filter filter_for(const workload *work)
+{
+    return (run_filter){
+        .sizes = &work->kind.range, .size_count = 1, .model = work->kind.device.model};
+}
+
+static run_filter filter_for_kernel(const workload *work)
+{
+    run_filter filter = filter_for(work);
+
+    filter.name = work->profiles[0]->name;
+    filter.kernel = work->kind.kernel;
+    return filter;
+}
+
+static int take_if_source(run *record, void *context, error_text *error)
+{
+    workload *work = context;
+
+    (void)error;
+    if (!identity_equal(record->kernel, work->kind.kernel) &&
+        is_among(work->kind.kernel, record->aliases, record->alias_count))
+        take_result(work, record,
+                    "this binary was tuned from its source; clear the program's cache of binaries "
+                    "to tune it again");
+    return 0;
+}
+
+/* A second result for a cached binary could disagree with that of its source, and void both. */
+static int defer_to_source(workload *work, const workload_list *list, store *db, error_text *error)
+{
+    for (const workload *other = list->items; other < list->items + list->count; other++) {
+        const profile *p = other->profiles[0];
+
+        if (p && !p->program.is_binary && shape_is_auto(other->kind.local) &&
+            shape_equal(other->kind.range, work->kind.range) &&
+            is_among(work->kind.kernel, p->aliases, p->alias_count)) {
+            workload_settle(work, OUTCOME_SKIPPED, "this binary shares the result of its source");
+            return 0;
+        }
+    }
+
+    run_filter filter = filter_for(work);
+    filter.current_only = true;
+    return store_each_run(db, &filter, take_if_source, work, error);
+}
+
+static int copy_run(run *record, void *drafts, error_text *error)
+{
+    return store_save_run(NULL, drafts, record, error);
+}
+
+/* With the earlier runs among the drafts, a repeat is answered without measuring. */
+static int prepare_drafts(store *drafts, const workload *work, store *db, error_text *error)
+{
+    run_filter filter = filter_for_kernel(work);
+    size_t deleted;
+
+    int code = store_forget(&deleted, drafts, &filter, error);
+    filter.current_only = true;
+    if (code == 0 && shape_is_auto(work->kind.local))
+        code = store_each_run(db, &filter, copy_run, drafts, error);
+    return code;
+}
+
+/* Takes a trial out of the ranking. Stored runs never change, so this makes a later one. */
+static void demote(run *record, run_trial *loser)
+{
+    for (run_trial *trial = record->trials; trial < record->trials + record->trial_count; trial++)
+        if (trial->rank > loser->rank)
+            trial->rank--;
+
+    loser->rank = 0;
+    record->id = identity_extend(record->id, &loser->what.mode, sizeof loser->what.mode);
+    record->time_us++;
+}
+
+static int check_winners(bool *demoted, run *record, const workload *work, worker *w,
+                         error_text *error)
+{
+    const run_trial *baseline = run_baseline(record);
+
+    for (run_trial *trial = record->trials; trial < record->trials + record->trial_count; trial++) {
+        if (!baseline || trial->rank == 0 || trial->rank >= baseline->rank)
+            continue;
+
+        bool slower;
+        int code = probe_other_arguments(&slower, work, w, trial->what, error);
+        if (code != 0)
+            return code;
+
+        if (slower)
+            demote(record, trial);
+        *demoted = *demoted || slower;
+    }
+    return 0;
+}
+
+/* It replaces what was recorded earlier from the kernel's cached binaries. */
+static int publish(store *db, const run *record, const workload *work, error_text *error)
+{
+    run_filter filter = filter_for(work);
+    size_t deleted;
+    int code = store_save_run(NULL, db, record, error);
+
+    for (size_t i = 0; code == 0 && i < record->alias_count; i++) {
+        short_text name = tally_workload_name(record->function, record->aliases[i]);
+
+        filter.name = name.chars;
+        filter.kernel = record->aliases[i];
+        if (!identity_equal(filter.kernel, record->kernel))
+            code = store_forget(&deleted, db, &filter, error);
+    }
+    return code;
+}
+
+static int tune_and_check(workload *work, const tuner *t, store *drafts, error_text *error)
+{
+    const tune_request request = {
+        .profile = work->profiles[0], .device = work->device, .size = work->kind.range};
+    bool applicable = shape_is_auto(work->kind.local);
+    tuner drafter = *t;
+    run record = {0};
+    bool measured;
+    bool demoted = false;
+
+    drafter.db = drafts;
+    int code = tune_workload(&record, &measured, &drafter, &request, error);
+    if (code == 0)
+        code = check_winners(&demoted, &record, work, t->worker, error);
+    if (code == 0 && applicable)
+        code = publish(t->db, &record, work, error);
+    if (code == 0)
+        take_result(work, &record,
+                    demoted ? "a faster size was slower with other arguments of the program"
+                            : NULL);
+    run_clear(&record);
+    if (code == 0 || code == WGTUNE_ERROR_STORE)
+        return code;
+
+    /* What an earlier recording stored can no longer be trusted. */
+    run_filter filter = filter_for_kernel(work);
+    size_t deleted;
+    workload_settle(work, OUTCOME_SKIPPED, error->message);
+    if (code == WGTUNE_ERROR_RESULT && applicable)
+        return store_forget(&deleted, t->db, &filter, error);
+    return 0;
+}
+
+int decide_workload(workload *work, const workload_list *list, const tuner *t, store *drafts,
+                    error_text *error)
+{
+    int code = 0;
+
+    if (work->profiles[0]->program.is_binary && shape_is_auto(work->kind.local))
+        code = defer_to_source(work, list, t->db, error);
+    if (code != 0 || work->outcome != OUTCOME_PENDING)
+        return code;
+
+    code = prepare_drafts(drafts, work, t->db, error);
+    return code == 0 ? tune_and_check(work, t, drafts, error) : code;
+}

@@ -1,0 +1,88 @@
+/* Drives the worker for single launches of captured profiles. */
+#include "record/probe.h"
+
+#include "report/result.h"
+
+enum { COMPARISON_ROUNDS = 7 };
+
+static int launch(uint64_t *time_ns, worker *w, candidate what, launch_purpose purpose,
+                  error_text *error)
+{
+    launch_outcome outcome;
+    int code = worker_launch(&outcome, w, what, purpose, UINT64_MAX, error);
+    if (code != 0)
+        return code;
+
+    *time_ns = outcome.time_ns;
+    if (outcome.status != TRIAL_OK)
+        return error_set(error, WGTUNE_ERROR_RESULT, "%s is %s: %s", shape_text(what.local).chars,
+                         trial_status_names[outcome.status], outcome.reason.message);
+    return 0;
+}
+
+/* The baseline goes first, since its output is what the other sizes are held against. */
+static int begin(uint64_t *baseline_ns, const workload *work, size_t variant, worker *w,
+                 error_text *error)
+{
+    const worker_job job = {.profile = work->profiles[variant],
+                            .size = work->kind.range,
+                            .device = work->device,
+                            .reference_device = DEVICE_NONE,
+                            .first = workload_baseline(work),
+                            .will_launch = true};
+    launch_limits limits;
+
+    int code = worker_begin(w, &job, error);
+    if (code == 0)
+        code = worker_limits(&limits, w, job.first, error);
+    if (code == 0)
+        code = launch(baseline_ns, w, job.first, LAUNCH_FIRST, error);
+    return code;
+}
+
+int probe_baseline(workload *work, worker *w, error_text *error)
+{
+    const device_list *devices = worker_devices(w);
+
+    for (work->device = 0; work->device < devices->count; work->device++)
+        if (identity_equal(devices->items[work->device].info.model, work->kind.device.model))
+            return begin(&work->baseline_ns, work, 0, w, error);
+
+    return error_set(error, WGTUNE_ERROR_OPENCL, "wgtune does not see its device, %s",
+                     work->kind.device.name);
+}
+
+static int compare_on(bool *slower, const workload *work, size_t variant, worker *w,
+                      candidate winner, error_text *error)
+{
+    uint64_t baseline_ns[COMPARISON_ROUNDS];
+    uint64_t winner_ns[COMPARISON_ROUNDS];
+
+    int code = begin(baseline_ns, work, variant, w, error);
+    if (code == 0)
+        code = launch(winner_ns, w, winner, LAUNCH_FIRST, error);
+
+    for (size_t round = 0; code == 0 && round < COMPARISON_ROUNDS; round++) {
+        code = launch(&baseline_ns[round], w, workload_baseline(work), LAUNCH_TIMED, error);
+        if (code == 0)
+            code = launch(&winner_ns[round], w, winner, LAUNCH_TIMED, error);
+    }
+    if (code != 0)
+        return error_wrap(error, WGTUNE_ERROR_RESULT, "with other arguments of the program, ");
+
+    speedup gain = stats_speedup((sample_view){winner_ns, COMPARISON_ROUNDS},
+                                 (sample_view){baseline_ns, COMPARISON_ROUNDS}, RESULT_MARGIN);
+    *slower = gain.verdict == VERDICT_SLOWER;
+    return 0;
+}
+
+int probe_other_arguments(bool *slower, const workload *work, worker *w, candidate winner,
+                          error_text *error)
+{
+    int code = 0;
+
+    *slower = false;
+    for (size_t variant = 1; code == 0 && !*slower && variant < work->profile_count; variant++)
+        code = compare_on(slower, work, variant, w, winner, error);
+    return code;
+}

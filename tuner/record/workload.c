@@ -1,0 +1,108 @@
+/* Reads the tally of a program that has ended. */
+#include "record/workload.h"
+
+#include "capture/export.h"
+#include "core/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void workload_settle(workload *work, workload_outcome outcome, const char *remark)
+{
+    free(work->remark);
+    work->remark = remark ? text_copy(remark) : NULL;
+    work->outcome = outcome;
+}
+
+candidate workload_baseline(const workload *work)
+{
+    shape local = work->kind.local;
+
+    return (candidate){.mode = shape_is_auto(local) ? MODE_AUTO : MODE_EXACT, .local = local};
+}
+
+static int load_variant(profile **out, const tally_launch *launch, const tally_variant *variant,
+                        const char *scratch, const char *home, error_text *error)
+{
+    if (variant->state == VARIANT_CAPTURED)
+        return export_profile(out, launch, variant, scratch, home, error);
+    if (variant->state == VARIANT_CLAIMED || !*variant->reason)
+        return error_set(error, WGTUNE_ERROR_INPUT, "the program ended during its capture");
+    return error_set(error, WGTUNE_ERROR_INPUT, "%.*s", TALLY_REASON_BYTES, variant->reason);
+}
+
+static void load_workload(workload *work, const tally_launch *launch, const char *scratch,
+                          const char *home)
+{
+    error_text error = {"the program ended during its capture"};
+    uint64_t most_launches = 0;
+    uint64_t captured_launches = 0;
+
+    work->kind = launch->kind;
+    work->launch_count = launch->count;
+
+    for (size_t i = 0; i < TALLY_MAX_VARIANTS; i++) {
+        const tally_variant *variant = &launch->variants[i];
+        profile *loaded;
+        if (variant->key == 0 || load_variant(&loaded, launch, variant, scratch, home, &error) != 0)
+            continue;
+
+        size_t place = variant->count > most_launches ? 0 : work->profile_count;
+        work->profiles[work->profile_count++] = work->profiles[place];
+        work->profiles[place] = loaded;
+        if (place == 0)
+            most_launches = variant->count;
+        captured_launches += variant->count;
+    }
+
+    work->has_uncaptured_variants = captured_launches < work->launch_count;
+    if (work->profile_count == 0)
+        workload_settle(work, OUTCOME_SKIPPED, error.message);
+}
+
+int workloads_collect(workload_list *out, const tally *counts, const char *scratch,
+                      const char *home, error_text *error)
+{
+    *out = (workload_list){.overflow_count = counts->overflow_count};
+
+    for (size_t i = 0; i < TALLY_MAX_LAUNCHES; i++) {
+        if (!counts->launches[i].described)
+            continue;
+
+        workload *work = array_append(out->items, out->count);
+        if (!work)
+            return error_no_memory(error);
+        load_workload(work, &counts->launches[i], scratch, home);
+    }
+    return 0;
+}
+
+void workloads_free(workload_list *list)
+{
+    for (workload *work = list->items; work < list->items + list->count; work++) {
+        for (size_t i = 0; i < work->profile_count; i++)
+            profile_free(work->profiles[i]);
+        free(work->remark);
+    }
+    free(list->items);
+    *list = (workload_list){0};
+}
+
+static int order_by_cost(const void *first, const void *second)
+{
+    const workload *a = first;
+    const workload *b = second;
+    double a_ns = (double)a->baseline_ns * (double)a->launch_count;
+    double b_ns = (double)b->baseline_ns * (double)b->launch_count;
+    if (a_ns != b_ns)
+        return a_ns < b_ns ? 1 : -1;
+
+    int by_name = strcmp(a->kind.function.chars, b->kind.function.chars);
+    return by_name != 0 ? by_name : shape_order(a->kind.range, b->kind.range);
+}
+
+void workloads_sort(workload_list *list)
+{
+    if (list->count > 1)
+        qsort(list->items, list->count, sizeof *list->items, order_by_cost);
+}
