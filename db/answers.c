@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Long enough for a tuner's commit, and short enough for a program's start. */
-enum { WAIT_MS = 250 };
-
 struct answer_reader {
     sql_connection sql;
 };
@@ -83,7 +80,7 @@ static int check_oldest_reader(sql_connection *db, error_text *error)
     return error_set(error, WGTUNE_ERROR_STORE, "%s: made by a newer wgtune", db->path);
 }
 
-int answers_open(answer_reader **out, const char *path, error_text *error)
+int answers_open(answer_reader **out, const char *path, int wait_ms, error_text *error)
 {
     *out = calloc(1, sizeof **out);
     if (!*out)
@@ -93,7 +90,7 @@ int answers_open(answer_reader **out, const char *path, error_text *error)
     int version = 0;
 
     db->path = path;
-    int code = sql_open_snapshot(&version, db, path, WAIT_MS, error);
+    int code = sql_open_snapshot(&version, db, path, wait_ms, error);
 
     if (code == 0 && version == 0) {
         db->fault = WGTUNE_REASON_NO_DATABASE;

@@ -8,7 +8,7 @@ typedef struct answer_reader answer_reader;
 
 /* Begins a snapshot of the file at the absolute `path`, which it borrows. A newer database is read
  * if it says that this version can. Close `*out` after a failure too. */
-int answers_open(answer_reader **out, const char *path, error_text *error);
+int answers_open(answer_reader **out, const char *path, int wait_ms, error_text *error);
 void answers_close(answer_reader *reader);
 
 /* Why the last call gave WGTUNE_ERROR_STORE. */

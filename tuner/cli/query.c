@@ -1,5 +1,6 @@
 /* wgtune query: prints the stored answer for a profile and a size. */
 #include "cli/command.h"
+#include "lookup/databases.h"
 #include "lookup/named.h"
 #include "measure/devices.h"
 #include "profile/profile.h"
@@ -7,6 +8,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Unlike a program at its start, a command can wait out a queue of writers. */
+enum { WRITER_WAIT_MS = 10 * 1000 };
 
 static const char *const match_names[] = {"none", "exact", "estimated"};
 
@@ -186,8 +190,10 @@ static int run_query(const arguments *args, error_text *error)
         code = load_profile(&p, args, error);
     if (code == 0 && wgtune_open(&db, args->db) < 0)
         code = error_no_memory(error);
-    if (code == 0)
+    if (code == 0) {
+        databases_set_wait(db, WRITER_WAIT_MS);
         code = find_device(&device, db, args->device, error);
+    }
     if (code == 0)
         code = answer_query(db, &device, p, settings, args, error);
 

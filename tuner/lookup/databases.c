@@ -7,10 +7,19 @@
 
 #include <stdlib.h>
 
+/* Long enough for a tuner's commit, and short enough for a program's start. */
+enum { DEFAULT_WAIT_MS = 250 };
+
 struct wgtune_db {
     char **paths;
     size_t count;
+    int wait_ms;
 };
+
+void databases_set_wait(wgtune_db *db, int wait_ms)
+{
+    db->wait_ms = wait_ms;
+}
 
 int wgtune_add_database(wgtune_db *db, const char *path)
 {
@@ -55,6 +64,8 @@ int wgtune_open(wgtune_db **out, const char *path)
     if (!*out)
         return WGTUNE_ERROR_MEMORY;
 
+    (*out)->wait_ms = DEFAULT_WAIT_MS;
+
     int code = path ? wgtune_add_database(*out, path) : add_default(*out, location_of_user);
 
     if (code == 0 && !path)
@@ -95,7 +106,7 @@ int databases_gather(gathering *out, const wgtune_db *db, database_visitor *visi
         size_t first = out->results.count;
         answer_reader *reader = NULL;
         error_text error;
-        int code = answers_open(&reader, db->paths[i], &error);
+        int code = answers_open(&reader, db->paths[i], db->wait_ms, &error);
 
         if (code == 0)
             code = visit(&out->results, reader, context, &error);

@@ -11,6 +11,9 @@ typedef struct {
     error_text fault; /* the message of that fault, or "" */
 } gathering;
 
+/* How long a read waits for a writer before it gives up. */
+void databases_set_wait(wgtune_db *db, int wait_ms);
+
 /* May append to `results`. */
 typedef int database_visitor(result_list *results, answer_reader *reader, void *context,
                              error_text *error);
