@@ -91,5 +91,6 @@ extern const command command_devices, command_candidates, command_compare, comma
 
 /* Prints "wgtune: <message>" as a line on standard error, made safe for a terminal. */
 void say(const char *format, ...) PRINTF_LIKE(1);
+void say_text(const char *text);
 
 #endif

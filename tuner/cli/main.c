@@ -42,6 +42,11 @@ void say(const char *format, ...)
     fprintf(stderr, "wgtune: %s\n", line);
 }
 
+void say_text(const char *text)
+{
+    say("%s", text);
+}
+
 static void print_help(FILE *out)
 {
     fputs("Usage: wgtune COMMAND [OPTION...]\n\n"

@@ -28,6 +28,10 @@ typedef struct {
 /* Sets what the calls below work on. */
 int worker_begin(worker *w, const worker_job *job, error_text *error);
 
+/* Corrects the job's `first`, which a reference device repeats, once the kernel's limits are known.
+ */
+void worker_set_first(worker *w, candidate first);
+
 /* Builds the kernel for `c` and checks the profile's arguments against it. A build error is
  * WGTUNE_ERROR_RESULT here, with the compiler's log. */
 int worker_limits(launch_limits *out, worker *w, candidate c, error_text *error);
@@ -51,8 +55,9 @@ typedef enum {
 typedef struct {
     trial_status status;
     uint64_t time_ns;
-    run_check check;   /* what a verified launch was held against */
-    error_text reason; /* unless the status is ok */
+    size_t kernel_items; /* the build's CL_KERNEL_WORK_GROUP_SIZE */
+    run_check check;     /* what a verified launch was held against */
+    error_text reason;   /* unless the status is ok */
 } launch_outcome;
 
 /* Outputs for which the profile has no reference are taken from the job's first correct launch. */

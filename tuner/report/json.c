@@ -12,6 +12,11 @@ cJSON *json_shape(shape s)
     return cJSON_CreateDoubleArray(sides, (int)s.dims);
 }
 
+cJSON *json_pair(double low, double high)
+{
+    return cJSON_CreateDoubleArray((double[]){low, high}, 2);
+}
+
 int json_print(FILE *out, cJSON *value, error_text *error)
 {
     char *text = cJSON_PrintUnformatted(value);

@@ -1,0 +1,99 @@
+/* Builds each variant of a kernel once, and asks the compiler whether it may be split. */
+#include "measure/variants.h"
+
+#include "measure/program.h"
+#include "measure/signature.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void forget(variant *built)
+{
+    if (built->kernel)
+        clReleaseKernel(built->kernel);
+    free(built->defines);
+    *built = (variant){0};
+}
+
+void variants_clear(variants *all)
+{
+    for (size_t i = 0; i < VARIANTS_KEPT && i < all->made; i++)
+        forget(&all->kept[i]);
+    all->made = 0;
+}
+
+static int build(variant *built, const device_context *context, const profile *p, error_text *error)
+{
+    const device_entry *device = context->device;
+
+    if (program_kernel(&built->kernel, context, built->source, built->defines, &built->failure) !=
+        0)
+        return 0;
+
+    int code = signature_check(p, built->kernel, device, error);
+    if (code == 0)
+        code = device_kernel_limits(&built->limits, &opencl_loader, &device->info, device->id,
+                                    built->kernel, error);
+    if (code != 0)
+        forget(built);
+    else
+        built->limits.beyond_kernel_limit = true;
+    return code;
+}
+
+int variants_get(variant **out, variants *all, const device_context *context, const profile *p,
+                 const profile_program *source, profile_point at, error_text *error)
+{
+    char *defines;
+    int code = profile_defines(&defines, p, at, error);
+    if (code != 0)
+        return code;
+
+    for (*out = all->kept; *out < all->kept + VARIANTS_KEPT && *out < all->kept + all->made;
+         ++*out) {
+        if ((*out)->source == source && strcmp((*out)->defines, defines) == 0) {
+            free(defines);
+            return 0;
+        }
+    }
+
+    *out = &all->kept[all->made++ % VARIANTS_KEPT];
+    forget(*out);
+    (*out)->source = source;
+    (*out)->defines = defines;
+    return build(*out, context, p, error);
+}
+
+static bool builds_when_poisoned(const device_context *context, const profile_program *source,
+                                 const char *defines)
+{
+    profile_program poison = program_embedded("tuner/measure/split_poison.cl", NULL);
+    cl_program program;
+
+    if (program_build(&program, context, source, defines, poison.code.data, NULL, NULL) != 0)
+        return false;
+    clReleaseProgram(program);
+    return true;
+}
+
+/* Vendors' built-ins are too many to poison one by one, but their names give them away. */
+static bool names_a_vendor_builtin(const char *code)
+{
+    return strstr(code, "sub_group") || strstr(code, "__nvvm_") ||
+           strstr(code, "__builtin_amdgcn_");
+}
+
+bool variant_can_split(variant *built, const device_context *context)
+{
+    if (built->split != SPLIT_UNKNOWN)
+        return built->split == SPLIT_SAFE;
+
+    profile_program canary = program_embedded("tuner/measure/split_canary.cl", NULL);
+    bool safe = !built->source->is_binary && !built->limits.required.dims &&
+                !names_a_vendor_builtin(built->source->code.data) &&
+                builds_when_poisoned(context, built->source, built->defines) &&
+                !builds_when_poisoned(context, &canary, "");
+
+    built->split = safe ? SPLIT_SAFE : SPLIT_UNSAFE;
+    return safe;
+}

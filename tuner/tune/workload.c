@@ -1,0 +1,186 @@
+/* Sets a workload up, and chooses its baseline. */
+#include "tune/workload.h"
+
+#include "measure/clock.h"
+#include "tune/turn.h"
+
+bool workload_has_reference(const workload *load)
+{
+    return load->job.profile->reference != REFERENCE_NONE ||
+           load->job.reference_device != DEVICE_NONE;
+}
+
+/* Makes `local` the baseline if it is allowed. */
+static int try_baseline(bool *found, error_text *reason, workload *load, uint32_t build,
+                        shape local, error_text *error)
+{
+    candidate c;
+
+    *found = false;
+    int code = space_single(&c, &load->space, build, local, error);
+    if (code == 0)
+        code = space_allows(found, reason, &load->space, c, &load->limits, error);
+    if (*found)
+        load->baseline = c;
+    return code;
+}
+
+/* The driver's choice where that can be launched, and else the legal size nearest to 16x16. */
+static int try_plain_baseline(bool *found, error_text *reason, workload *load, uint32_t build,
+                              error_text *error)
+{
+    int code = try_baseline(found, reason, load, build, SHAPE_AUTO, error);
+    if (code != 0 || *found)
+        return code;
+
+    space *s = &load->space;
+    code = space_add_build(s, build, &load->limits, false, error);
+
+    size_t nearest = space_nearest(
+        s, build, space_customary(profile_range_dims(s->profile, s->size), 0), MODES_SINGLE);
+    *found = nearest != SPACE_NONE;
+    if (*found)
+        load->baseline = s->candidates[nearest];
+    space_clear(s);
+    return code;
+}
+
+/* Takes the first of these builds that allows `given` or, if that is auto, a plain baseline. */
+static int find_baseline(bool *found, error_text *reason, workload *load, uint32_t from, size_t to,
+                         shape given, error_text *error)
+{
+    int code = 0;
+
+    *found = false;
+    for (uint32_t build = from; build < to && code == 0 && !*found; build++) {
+        error_text *first_reason = build == from ? reason : NULL;
+
+        code = shape_is_auto(given) ? try_plain_baseline(found, first_reason, load, build, error)
+                                    : try_baseline(found, first_reason, load, build, given, error);
+    }
+    return code;
+}
+
+static int choose_baseline(workload *load, uint32_t from, size_t to, error_text *error)
+{
+    const profile *p = load->job.profile;
+    shape required = load->limits.required;
+    shape given = required.dims ? shape_of(profile_range_dims(p, load->job.size), required.side)
+                                : p->default_local;
+    bool found;
+    error_text reason = {""};
+
+    int code = find_baseline(&found, &reason, load, from, to, given, error);
+    load->baseline_is_given = found && !shape_is_auto(given);
+    if (code != 0 || found)
+        return code;
+
+    /* Only a reference can tell whether another size is as right as the given one. */
+    if (given.dims && !required.dims && (workload_has_reference(load) || !load->job.will_launch))
+        code = find_baseline(&found, &reason, load, from, to, SHAPE_AUTO, error);
+    if (code != 0 || found)
+        return code;
+
+    return error_set(error, WGTUNE_ERROR_INPUT, "%s at %s cannot run with %s %s: %s", p->path,
+                     shape_text(load->job.size).chars,
+                     required.dims ? "its required size"
+                     : given.dims  ? "its \"default_local\""
+                                   : "any size, nor with",
+                     shape_text(given).chars, reason.message);
+}
+
+int workload_open(workload *out, worker *w, worker_job job, void (*note)(const char *text),
+                  error_text *error)
+{
+    const profile *p = job.profile;
+    const device_entry *device = &worker_devices(w)->items[job.device];
+
+    *out = (workload){.worker = w,
+                      .job = job,
+                      .device = device,
+                      .turn = TURN_NONE,
+                      .limits = device_limits(&device->info)};
+    out->space = (space){
+        .profile = p, .size = job.size, .modes = p->padding ? MODES_SINGLE : MODES_UNPADDED};
+
+    /* The device's limits give a baseline to build; the kernel's own may then change its size. */
+    int code = choose_baseline(out, 0, p->build_count, error);
+    if (code != 0)
+        return code;
+
+    out->job.first = out->baseline;
+    if (job.will_launch)
+        out->turn = turn_take(device, note);
+    out->started_s = clock_now_s();
+    code = worker_begin(w, &out->job, error);
+
+    double build_start_s = clock_now_s();
+    if (code == 0)
+        code = worker_limits(&out->limits, w, out->baseline, error);
+    out->build_s = clock_now_s() - build_start_s;
+    if (code != 0)
+        return code;
+
+    /* These follow the local size where it is compiled in, so each launch checks its own. */
+    if (p->defines_use_local) {
+        out->limits.required = SHAPE_AUTO;
+        out->limits.local_bytes = 0;
+    }
+
+    code = choose_baseline(out, out->baseline.build, out->baseline.build + 1, error);
+    worker_set_first(w, out->baseline);
+    return code;
+}
+
+void workload_close(workload *load)
+{
+    space_clear(&load->space);
+    turn_end(load->turn);
+}
+
+/* Building takes long, so other builds are held to the device's limits until they are launched,
+ * unless the kernel requires a size, which may differ for each. */
+static int limits_of(launch_limits *out, bool *usable, workload *load, uint32_t build,
+                     error_text *error)
+{
+    *usable = true;
+    *out = build == load->baseline.build ? load->limits : device_limits(&load->device->info);
+    if (build == load->baseline.build || !load->limits.required.dims)
+        return 0;
+
+    candidate c = {build, MODE_AUTO, SHAPE_AUTO};
+    int code = profile_allows(usable, load->job.profile, plan_point(load->job.size, c), error);
+    if (code == 0 && *usable)
+        code = worker_limits(out, load->worker, c, error);
+
+    *usable &= code == 0;
+    return code == WGTUNE_ERROR_RESULT ? 0 : code;
+}
+
+int workload_list(workload *load, unsigned modes, error_text *error)
+{
+    const profile *p = load->job.profile;
+    space *s = &load->space;
+    int code = 0;
+
+    space_clear(s);
+    s->modes = p->padding ? modes : modes & ~(1U << MODE_PADDED);
+    if (modes & 1U << MODE_SPLIT) {
+        bool can_split = false;
+
+        if (!plan_needs_local(p))
+            code = worker_can_split(&can_split, load->worker, load->baseline, error);
+        if (!can_split)
+            s->modes &= ~(1U << MODE_SPLIT);
+    }
+
+    for (uint32_t build = 0; build < p->build_count && code == 0; build++) {
+        launch_limits limits;
+        bool usable;
+
+        code = limits_of(&limits, &usable, load, build, error);
+        if (code == 0 && usable)
+            code = space_add_build(s, build, &limits, load->baseline.mode == MODE_AUTO, error);
+    }
+    return code == 0 ? space_insert(s, load->baseline, error) : code;
+}
