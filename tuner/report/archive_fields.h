@@ -33,9 +33,9 @@ typedef enum {
 typedef struct archive_field {
     const char *key;
     field_kind kind;
+    bool optional; /* left out when false, 0 or NULL */
     size_t offset;
     size_t size_bytes;
-    bool optional; /* left out when false, 0 or NULL */
 
     const char *const *names; /* of an enum */
     size_t name_count;
