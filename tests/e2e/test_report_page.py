@@ -131,16 +131,18 @@ def test_an_exhaustive_search_is_a_few_elements_and_still_answers_hovering(wgtun
 @pytest.mark.heavy
 def test_many_results_are_drawn_on_demand_and_all_that_match_for_print(wgtune):
     page = page_of(wgtune, *(result(f"kernel{number:03}") for number in range(200)))
-    at_first, matching, printed = evaluate(
+    at_first, in_full, matching, printed = evaluate(
         page,
         """[
-            probe.count('.map svg'),
-            (probe.filter('KERNEL15 sample'), ['#summary tbody tr', 'article'].map(probe.shown)),
+            ['#rows tr', '.map svg', '#more'].map(probe.shown),
+            (probe.all('#show-all')[0].click(), ['#rows tr', '#more'].map(probe.shown)),
+            (probe.filter('KERNEL15 sample'), ['#rows tr', 'article'].map(probe.shown)),
             (dispatchEvent(new Event('beforeprint')), probe.shown('.map')),
         ]""",
     )
 
-    assert at_first < 20
+    assert at_first == [50, 12, 1]
+    assert in_full == [200, 0]
     assert matching == [10, 10]
     assert printed == 10
 

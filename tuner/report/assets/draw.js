@@ -1,5 +1,7 @@
 // Elements and the tooltip. Text only ever enters the page as text nodes.
 
+const byId = (id) => document.getElementById(id);
+
 const SVG_NAMESPACE = document.querySelector("svg").namespaceURI;
 
 function fill(element, attributes, children) {
@@ -24,7 +26,7 @@ const plot = (width, height, label) =>
     "aria-label": label,
   });
 
-const tip = document.getElementById("tip");
+const tip = byId("tip");
 
 function showTip(event, lines) {
   const gap = 14;
