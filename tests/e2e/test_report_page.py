@@ -134,7 +134,7 @@ def test_many_results_are_drawn_on_demand_and_all_that_match_for_print(wgtune):
     at_first, in_full, matching, printed = evaluate(
         page,
         """[
-            ['#rows tr', '.map svg', '#more'].map(probe.shown),
+            ['#rows tr', '.map', '#more'].map(probe.shown),
             (probe.all('#show-all')[0].click(), ['#rows tr', '#more'].map(probe.shown)),
             (probe.filter('KERNEL15 sample'), ['#rows tr', 'article'].map(probe.shown)),
             (dispatchEvent(new Event('beforeprint')), probe.shown('.map')),
