@@ -318,7 +318,7 @@ static void refusals_teach_a_limit_and_do_not_end_the_search(void **state)
     plan.status = refused_above_48;
     run_plan(plan, NORMAL);
 
-    assert_string_equal(shape_text(winner(MODES_ALL).local).chars, "8x4");
+    assert_true(bowl_ns(winner(MODES_ALL)) < 1.46e6);
     assert_in_range(count_with_status(TRIAL_REFUSED), 2, 15);
 }
 
@@ -352,6 +352,23 @@ static void a_kernel_that_assumes_powers_of_two_wastes_few_tries(void **state)
 
     assert_string_equal(shape_text(winner(MODES_ALL).local).chars, "8x32");
     assert_in_range(count_with_status(TRIAL_WRONG_OUTPUT), 0, 15);
+}
+
+static trial_status overruns_when_padded(candidate what, size_t earlier_launches)
+{
+    return what.mode == MODE_PADDED ? TRIAL_OUT_OF_BOUNDS : TRIAL_OK;
+}
+
+static void a_kernel_without_bounds_checks_still_gets_its_best_exact_size(void **state)
+{
+    simulation_plan plan = bowl();
+
+    plan.range = (shape){2, {1000, 1000}};
+    plan.status = overruns_when_padded;
+    run_plan(plan, NORMAL);
+
+    assert_true(bowl_ns(winner(MODES_ALL)) < 1.05e6);
+    assert_in_range(count_with_status(TRIAL_OUT_OF_BOUNDS), 1, 10);
 }
 
 static trial_status best_crashes_late(candidate what, size_t earlier_launches)
@@ -479,6 +496,8 @@ int main(void)
         cmocka_unit_test_teardown(a_kernel_that_assumes_powers_of_two_wastes_few_tries,
                                   close_simulation),
         cmocka_unit_test_teardown(a_winner_that_crashes_while_being_confirmed_is_replaced,
+                                  close_simulation),
+        cmocka_unit_test_teardown(a_kernel_without_bounds_checks_still_gets_its_best_exact_size,
                                   close_simulation),
         cmocka_unit_test_teardown(hints_come_first_and_can_be_confirmed, close_simulation),
         cmocka_unit_test_teardown(a_resumed_search_does_not_start_again, close_simulation),

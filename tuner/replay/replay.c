@@ -29,8 +29,11 @@ int replay_run(replay_result *out, const recording *rec, const search_settings *
 {
     search_request requests[SEARCH_MAX_BATCH];
     random_stream random = {.seed = random_at(settings->seed, 0)};
+    search_settings adjusted = *settings;
     search *s;
-    int code = search_open(&s, &rec->space, settings, error);
+
+    adjusted.counts_only = settings->max_evaluations > 0;
+    int code = search_open(&s, &rec->space, &adjusted, error);
 
     *out = (replay_result){0};
     for (size_t count; code == 0 && (count = search_next(s, requests, out->launched_s)) > 0;) {

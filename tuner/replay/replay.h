@@ -13,7 +13,8 @@ typedef struct {
     run_stop stop;
 } replay_result;
 
-/* Each launch draws one of the configuration's samples at random, by the settings' seed. */
+/* Each launch draws one of the configuration's samples at random, by the settings' seed. Given a
+ * number of evaluations, the search may use them however slow the recorded launches are. */
 int replay_run(replay_result *out, const recording *rec, const search_settings *settings,
                error_text *error);
 

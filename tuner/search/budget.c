@@ -5,9 +5,9 @@
 
 /* For two dimensions and one build. */
 static const budget BUDGETS[EFFORT_COUNT] = {
-    [EFFORT_QUICK] = {7, 16, 0.3, 2e-3, 24, 8},
-    [EFFORT_NORMAL] = {14, 58, 0.8, 1e-5, 130, 16},
-    [EFFORT_EXHAUSTIVE] = {14, 58, 0.8, 1e-5, 300, 32},
+    [EFFORT_QUICK] = {7, 16, 0.3, 1e-4, 24, 8},
+    [EFFORT_NORMAL] = {14, 58, 0.8, 1e-7, 180, 16},
+    [EFFORT_EXHAUSTIVE] = {14, 58, 0.8, 1e-7, 300, 32},
 };
 
 static const double SIZES_BY_DIMENSIONS[SHAPE_MAX_DIMS + 1] = {1, 0.6, 1, 1.3};
@@ -34,7 +34,7 @@ budget budget_for(const search *s)
 
     /* Where launches cost more than noise lets them tell, a long race is not worth its time. */
     if (s->space.device == DEVICE_CPU && s->space.build_count == 1)
-        allowed.race_launches /= 5;
+        allowed.race_launches /= 7;
     return allowed;
 }
 
@@ -62,6 +62,9 @@ double budget_used(const search *s)
         (double)sizes_measured(book) + (double)book->status_counts[TRIAL_WRONG_OUTPUT] / 3;
     double time_used = book->spent_s / (s->allowed.explore_s * budget_stretch(s));
     double used = fmin(time_used, sizes / (double)s->allowed.least_sizes);
+
+    if (s->settings.counts_only)
+        used = 0;
 
     return fmin(1, fmax(used, sizes / (double)s->allowed.most_sizes));
 }

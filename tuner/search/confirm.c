@@ -49,8 +49,11 @@ static trial *group_winner(const search *s, trial *const *by_speed, size_t count
     for (size_t i = 1; i < count && rank_is_dead_heat(s, by_speed[i], fastest); i++) {
         trial *t = by_speed[i];
 
+        bool well_known = 2 * t->count >= fastest->count ||
+                          ledger_gap_error(&s->book, t->count, fastest->count) < SEARCH_MARGIN / 4;
+
         if (t->what.build == fastest->what.build && t->what.mode == fastest->what.mode &&
-            2 * t->count >= fastest->count && rank_is_plainer(s, t, winner))
+            well_known && rank_is_plainer(s, t, winner))
             winner = t;
     }
     return winner;

@@ -4,6 +4,8 @@
  * stretches the few percent that decide the search and squeezes the cliffs that do not. */
 #include "search/guide.h"
 
+#include "core/array.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -21,7 +23,12 @@ static const double USUAL_SCORE = 1;
 /* How much dearer than a new size a new build may count. */
 static const double MAX_BUILD_COST = 2;
 
-static const double SUCCESS_ABOVE_REFUSAL = 0.01;
+/* What kernels most often rely on to be right at all. */
+static const unsigned FATAL_FLAWS[] = {FLAW_INEXACT, FLAW_ODD_WIDTH, FLAW_ODD_VOLUME};
+
+/* Expected gains span many orders of magnitude, so the chance of running must too. */
+static const double FAILURE_AVERSION = 3;
+static const double SUCCESS_ABOVE_REFUSAL = 1e-3;
 
 int guide_open(guide *out, const ledger *book, uint64_t seed, error_text *error)
 {
@@ -33,6 +40,9 @@ int guide_open(guide *out, const ledger *book, uint64_t seed, error_text *error)
     out->book = book;
     model_start(&out->speed, &out->table);
     model_start(&out->failure, &out->table);
+    for (size_t i = 0; i < COUNT_OF(FATAL_FLAWS); i++)
+        out->failure.flaw_variance[FATAL_FLAWS[i]] = 1;
+
     return pool_open(&out->list, &out->table, book, seed, error);
 }
 
@@ -103,7 +113,8 @@ static void forecast_success(guide *g)
         for (size_t lane = 0; lane < MODEL_LANES; lane++) {
             double z = 2 * (0.5 - failure.mean[lane]) / failure.deviation[lane];
 
-            g->success[first + lane] = g->failure.count ? (float)fmax(normal_below(z), 1e-6) : 1;
+            g->success[first + lane] =
+                g->failure.count ? (float)fmax(pow(normal_below(z), FAILURE_AVERSION), 1e-12) : 1;
         }
     }
 }

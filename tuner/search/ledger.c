@@ -60,7 +60,7 @@ static size_t at_most(size_t count, size_t limit)
 }
 
 /* There are from 1 to STATS_MAX_SAMPLES values. */
-static double median(const float *values, size_t count)
+static double quantile(const float *values, size_t count, double share)
 {
     float sorted[STATS_MAX_SAMPLES] = {0};
 
@@ -71,21 +71,26 @@ static double median(const float *values, size_t count)
             sorted[at] = sorted[at - 1];
         sorted[at] = values[i];
     }
-    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+
+    double place = share * (double)(count - 1);
+    double below = sorted[(size_t)place];
+
+    return below + (place - floor(place)) * (sorted[(size_t)ceil(place)] - below);
 }
 
 static void estimate_level(trial *t, double noise)
 {
     size_t count = at_most(t->count, STATS_MAX_SAMPLES);
 
-    t->level = median(t->levels + t->count - count, count);
+    t->level = quantile(t->levels + t->count - count, count, 0.5);
 
     /* Two samples cannot outvote an outlier, but a disturbance only ever slows a launch. */
     if (count == 2)
         t->level = fmin(t->level, fminf(t->levels[0], t->levels[1]) + noise);
 }
 
-/* For normal noise, the median step between two samples is 0.954 standard deviations. */
+/* For normal noise, two steps in three are within 1.368 standard deviations. The median step would
+ * not do: a coarse timer makes it 0. */
 static void note_step(ledger *book, double step)
 {
     recent_history *recent = &book->recent;
@@ -93,7 +98,7 @@ static void note_step(ledger *book, double step)
     recent->steps[recent->step_count++ % LEDGER_NOISE_WINDOW] = (float)fabs(step);
 
     size_t count = at_most(recent->step_count, LEDGER_NOISE_WINDOW);
-    double seen = fmax(median(recent->steps, count) / 0.954, LEAST_NOISE);
+    double seen = fmax(quantile(recent->steps, count, 2.0 / 3) / 1.368, LEAST_NOISE);
     double trust = (double)count / (double)(count + 2);
 
     book->noise = pow(seen, trust) * pow(usual_noise(book), 1 - trust);
@@ -135,7 +140,7 @@ static void note_surprise(ledger *book, double gap)
         if (copysign(1, gap) * gaps[i] < least)
             return;
     }
-    follow_drift(book, median(gaps, LEDGER_DRIFT_WINDOW),
+    follow_drift(book, quantile(gaps, LEDGER_DRIFT_WINDOW, 0.5),
                  recent->surprises[(at + 1) % LEDGER_DRIFT_WINDOW].sample_number);
 }
 

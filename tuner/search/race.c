@@ -12,10 +12,10 @@ enum { RACE_LANES = 8, LEAST_ROUNDS = 2 };
 static const unsigned RACE_MODES[] = {MODES_SIZED, 1U << MODE_EXACT, 1U << MODE_SPLIT};
 
 /* A contender is within so many standard errors of the leader. */
-static const double CONTENDING_ERRORS = 2.5;
+static const double CONTENDING_ERRORS = 4;
 
 /* A race is decided once gaps are known this well. */
-static const double FINE_ENOUGH = 0.002;
+static const double FINE_ENOUGH = 0.001;
 
 /* Of the time for exploring. */
 static const double RACE_TIME_SHARE = 0.2;
@@ -39,7 +39,7 @@ static void add_round(batch *out, const search *s, unsigned modes)
         double gap = fastest[i]->level - fastest[0]->level;
         bool barely_seen = fastest[i]->count < 3 || fastest[0]->count < 3;
 
-        if (barely_seen ? gap < 2 * CONTENDING_ERRORS * error + SEARCH_MARGIN
+        if (barely_seen ? gap < CONTENDING_ERRORS * error + SEARCH_MARGIN
                         : gap < CONTENDING_ERRORS * error && error > FINE_ENOUGH) {
             batch_add(out, s, fastest[0]->candidate, 0);
             batch_add(out, s, fastest[i]->candidate, 0);

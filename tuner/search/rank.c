@@ -66,7 +66,9 @@ bool rank_is_plainer(const search *s, const trial *t, const trial *other)
         return t->what.build < other->what.build;
     if (penalty != other_penalty)
         return penalty < other_penalty;
-    return shape_order(t->what.local, other->what.local) > 0;
+
+    /* The first candidates are chosen before noise has a say, so every run has them. */
+    return t < other;
 }
 
 void rank_rivals(trial *out[RANK_RIVALS], const search *s, const trial *t)

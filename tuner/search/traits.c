@@ -12,17 +12,17 @@ typedef struct {
 } flaw_belief;
 
 static const flaw_belief GPU_BELIEFS[FLAW_COUNT] = {
-    [FLAW_IDLE_LANES] = {5, 1}, [FLAW_PADDING] = {3, 1},        [FLAW_CUT_ROW] = {0.15, 0.1},
-    [FLAW_RAGGED] = {0.6, 0.3}, [FLAW_ODD_WIDTH] = {0.15, 0.2}, [FLAW_ODD_VOLUME] = {0.15, 0.15},
-    [FLAW_SMALL] = {0.7, 0.3},  [FLAW_LARGE] = {0.5, 0.3},      [FLAW_SPARE_SLOTS] = {1.5, 1.5},
-    [FLAW_NARROW] = {0.5, 0.3}, [FLAW_FEW_GROUPS] = {1, 0.5},
+    [FLAW_IDLE_LANES] = {5, 1},       [FLAW_PADDING] = {3, 1},    [FLAW_INEXACT] = {0, 0.1},
+    [FLAW_CUT_ROW] = {0.15, 0.1},     [FLAW_RAGGED] = {0.6, 0.3}, [FLAW_ODD_WIDTH] = {0.15, 0.2},
+    [FLAW_ODD_VOLUME] = {0.15, 0.15}, [FLAW_SMALL] = {0.7, 0.3},  [FLAW_LARGE] = {0.5, 0.3},
+    [FLAW_SPARE_SLOTS] = {1.5, 1.5},  [FLAW_NARROW] = {0.5, 0.3}, [FLAW_FEW_GROUPS] = {1, 0.5},
 };
 
 static const flaw_belief CPU_BELIEFS[FLAW_COUNT] = {
-    [FLAW_IDLE_LANES] = {2, 1}, [FLAW_PADDING] = {3, 1},       [FLAW_CUT_ROW] = {0.15, 0.2},
-    [FLAW_RAGGED] = {0.6, 0.3}, [FLAW_ODD_WIDTH] = {0.2, 0.2}, [FLAW_ODD_VOLUME] = {0.2, 0.15},
-    [FLAW_SMALL] = {0.3, 0.2},  [FLAW_LARGE] = {0.1, 0.2},     [FLAW_SPARE_SLOTS] = {0, 0},
-    [FLAW_NARROW] = {0.4, 0.3}, [FLAW_FEW_GROUPS] = {2, 0.5},
+    [FLAW_IDLE_LANES] = {2, 1},      [FLAW_PADDING] = {3, 1},    [FLAW_INEXACT] = {0, 0.1},
+    [FLAW_CUT_ROW] = {0.15, 0.2},    [FLAW_RAGGED] = {0.6, 0.3}, [FLAW_ODD_WIDTH] = {0.2, 0.2},
+    [FLAW_ODD_VOLUME] = {0.2, 0.15}, [FLAW_SMALL] = {0.3, 0.2},  [FLAW_LARGE] = {0.1, 0.2},
+    [FLAW_SPARE_SLOTS] = {0, 0},     [FLAW_NARROW] = {0.4, 0.3}, [FLAW_FEW_GROUPS] = {2, 0.5},
 };
 
 static const flaw_belief *beliefs(const trait_table *table)
@@ -159,6 +159,7 @@ static void add_range_flaws(traits *out, const search_space *space, shape local,
         out->flaw[FLAW_PADDING] += rounding_waste(shape_side(range, dim), local.side[dim]);
         groups *= ceilf((float)shape_side(range, dim) / (float)local.side[dim]);
     }
+    out->flaw[FLAW_INEXACT] = out->flaw[FLAW_PADDING] > 0 ? 1 : 0;
     out->flaw[FLAW_CUT_ROW] = shape_side(range, 0) % local.side[0] == 0 ? 0 : 1;
 
     if (groups < (float)space->compute_units)

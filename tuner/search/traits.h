@@ -12,6 +12,7 @@ enum { MAX_PARAM_AXES = 26, MAX_AXES = SHAPE_AXES + MAX_PARAM_AXES };
 enum {
     FLAW_IDLE_LANES,  /* the last warp is not full */
     FLAW_PADDING,     /* work-items outside the range */
+    FLAW_INEXACT,     /* any at all */
     FLAW_CUT_ROW,     /* the width does not divide the range's */
     FLAW_RAGGED,      /* rows and warps do not line up */
     FLAW_ODD_WIDTH,   /* not a power of two */
