@@ -70,7 +70,7 @@ class Device:
         """A profile's kernel, launched as `wgtune query` says. It writes its second argument."""
         profile = json.loads((PROFILES / f"{name}.json").read_text())
         source = (PROFILES / profile["source"]).read_text()
-        program = cl.Program(self.context, source).build(answer.get("options", ""))
+        program = cl.Program(self.context, source).build(answer["options"])
         kernel = cl.Kernel(program, profile["kernel"])
 
         def launch():

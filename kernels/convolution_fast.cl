@@ -229,7 +229,7 @@ kernel void convolution_fast(global const float *restrict in, global float *rest
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
     const bool unclamped = v.left >= RADIUS + SLACK && v.left - RADIUS + LINE_ROOM <= width &&
-                           (ALIGNED != 1 || width % 4 == 0);
+                           width % (ALIGNED == 1 ? 4 : 1) == 0;
 #endif
     if (v.left >= width || v.top >= height)
         return;
