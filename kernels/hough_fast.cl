@@ -56,7 +56,8 @@ static void cast(ballot b, int2 cell, cells due)
 /* Casts the votes of `count` pixels, all within `area`, for every `step`th vector of cells. */
 static void vote(ballot b, local const int2 *pixels, int count, box area, int first, int step)
 {
-    const int2 low = max(area.low - b.reach, 0);
+    /* Oclgrind 21.10 miscomputes the max of a vector and a scalar. */
+    const int2 low = max(area.low - b.reach, (int2)0);
     const int2 span = min(area.high + b.reach, b.size) - low;
     const int across = (span.x + VEC - 1) / VEC;
 
@@ -73,7 +74,7 @@ static void vote(ballot b, local const int2 *pixels, int count, box area, int fi
 /* The slow way, for an area with more edge pixels than the list holds. */
 static void vote_alone(ballot b, int2 pixel)
 {
-    const int2 low = max(pixel - b.reach, 0);
+    const int2 low = max(pixel - b.reach, (int2)0);
     const int2 high = min(pixel + b.reach + 1, b.size);
 
     for (int y = low.y; y < high.y; y++)
