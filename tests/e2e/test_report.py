@@ -109,6 +109,16 @@ def test_a_difference_within_the_noise_is_not_a_finding(wgtune):
     assert "matters" not in text
 
 
+@pytest.mark.parametrize(("samples", "busy"), [(1, False), (9, True)])
+def test_rough_times_lead_to_no_conclusion(wgtune, samples, busy):
+    trials = [trial([4, 64], 100_000, rank=1), trial([8, 128], 100_000)]
+    trials.append(trial([64, 4], 150_000, samples=samples))
+    text = words(wgtune, result(trials=trials, busy=busy))
+
+    assert ("took 1.50x as long in 1 sample" in text) == (samples == 1)
+    assert "matters" not in text
+
+
 def test_each_parameter_shows_the_lowest_time_of_each_value(wgtune):
     params = [{"VEC": vec, "ROWS": rows, "FIXED": 1} for vec in (1, 4) for rows in (1, 2)]
     times = [400_000, 300_000, 150_000]

@@ -253,10 +253,9 @@ int diff_print_json(FILE *out, const change_list *list, error_text *error)
         add_side(object, "new", judged->after);
 
         if (judged->kind < CHANGE_FAILED) {
-            const double interval[] = {judged->gain.low, judged->gain.high};
-
             cJSON_AddNumberToObject(object, "speedup", judged->gain.ratio);
-            cJSON_AddItemToObject(object, "interval", cJSON_CreateDoubleArray(interval, 2));
+            cJSON_AddItemToObject(object, "interval",
+                                  json_pair(judged->gain.low, judged->gain.high));
         }
     }
     return json_print(out, array, error);

@@ -109,14 +109,16 @@ static bool differs_in_volume(const inquiry *about, const run_trial *trial)
     return doublings >= 1 && doublings <= 2 && proportion_doublings(about, trial) <= 1;
 }
 
-/* Whether `worse` loses clearly, and more than twice what `lesser` does. */
+/* Whether `worse` loses clearly, and more than twice what `lesser` does. A sample or two can be far
+ * off, so they must lose by more. */
 static bool costs_far_more(const inquiry *about, const run_trial *worse, const run_trial *lesser)
 {
     const time_estimate *anchor = &about->anchor->time;
     double least_cost = (double)worse->time.low_ns / (double)anchor->high_ns;
     double lesser_cost = result_cost(lesser, about->anchor);
+    double clear_cost = trial_samples(worse).count < SAMPLES_TO_JUDGE ? 2 : 1.25;
 
-    return least_cost > 1.25 && least_cost - 1 > 2 * (lesser_cost - 1);
+    return least_cost > clear_cost && least_cost - 1 > 2 * (lesser_cost - 1);
 }
 
 static void note_shape_and_volume(const inquiry *about)
@@ -136,7 +138,7 @@ static void note_shape_and_volume(const inquiry *about)
              shape_text(resized->what.local).chars, volume_ratio(about, resized), anchor.chars,
              resized->what.local.dims > 1 ? " in like proportions" : "",
              findings_cost_text(resized, about->anchor).chars);
-    if (!reshaped || !resized)
+    if (!reshaped || !resized || about->record->busy)
         return;
 
     if (costs_far_more(about, reshaped, resized))
@@ -247,6 +249,10 @@ void findings_notes(const note_sink *sink, const result *found)
         return;
 
     inquiry about = {sink, found->record, find_anchor(found)};
+    if (about.anchor && about.anchor != found->best)
+        note(sink, "sizes", "%s, the fastest explicit size, %s",
+             shape_text(about.anchor->what.local).chars,
+             findings_cost_text(about.anchor, found->best).chars);
     if (about.anchor) {
         note_swapped_axes(&about);
         note_shape_and_volume(&about);

@@ -80,7 +80,13 @@ function drawRanking(figure, result) {
 
   figure.append(html("div", "rows", rows, axis));
   if (trials.some(isRough)) {
-    figure.append(html("figcaption", "quiet", "A hollow dot has too few samples for an interval."));
+    figure.append(
+      html(
+        "figcaption",
+        "quiet",
+        "A hollow dot has too few samples for an interval, and shows their range.",
+      ),
+    );
   }
 }
 

@@ -185,6 +185,7 @@ function describeOnHover(map, result, cells, squares) {
 
 function drawLegend(figure, result, dims) {
   const folded = [dims > 2 && "z", result.builds.length > 1 && "parameters"].filter(Boolean);
+  const bestKey = figure.querySelector(".best-key");
   const caption = figure.querySelector("figcaption");
 
   [1, ...data.legend.steps].forEach((cost, step) => {
@@ -192,7 +193,8 @@ function drawLegend(figure, result, dims) {
       html("div", `step-${step}`, html("span", "", `${cost}×`)),
     );
   });
-  if (result.best) figure.querySelector(".best-key").append(`: ${shapeText(result.best.local)}`);
+  if (result.best && isSized(result.best)) bestKey.append(`: ${shapeText(result.best.local)}`);
+  else bestKey.remove();
   if (folded.length) caption.append(`Each size has its fastest measured ${folded.join(" and ")}.`);
 }
 

@@ -52,7 +52,8 @@ function verdictOf(result) {
   if (!isTimed(baseline)) return [size, " is the best"];
 
   const gain = html("strong", "", ratioText(costOf(result, baseline)));
-  return [size, " is ", gain, ` as fast as ${baselineText(result)}`];
+  const tuned = best.build === baseline.build ? "" : " with tuned parameters";
+  return [size, tuned, " is ", gain, ` as fast as ${baselineText(result)}`];
 }
 
 function drawNotes(parent, notes) {
