@@ -31,7 +31,7 @@ def use_module(root, wgtune):
             "XDG_CACHE_HOME": str(wgtune.folder),
             "LD_LIBRARY_PATH": str(root / "build"),
         }
-        program = root / "tests/support/pyopencl_user.py"
+        program = root / "tests/programs/pyopencl_user.py"
         command = [python, program, wgtune.folder / "mine.cl", *map(str, size)]
         return json.loads(subprocess.check_output(command, env=env, timeout=300))
 

@@ -57,7 +57,7 @@ static const archive_field trial_item = {
 static const archive_field run_fields[] = {
     {.key = ARCHIVE_VERSION_KEY, .kind = FIELD_SUMMARY},
     {"name", FIELD_TEXT, MEMBER(run, name)},
-    {"constants", FIELD_JSON_TEXT, MEMBER(run, constants)},
+    {"constants", FIELD_JSON_TEXT, MEMBER(run, constants), .sorted = true},
     {"device", FIELD_CHARS, MEMBER(run, device.name)},
     {"size", FIELD_SHAPE, MEMBER(run, size)},
     {.key = "local", .kind = FIELD_SUMMARY},

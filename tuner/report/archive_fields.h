@@ -19,7 +19,7 @@ typedef enum {
     FIELD_ENUM,
     FIELD_TEXT,
     FIELD_CHARS,     /* text in an array of fixed size */
-    FIELD_JSON_TEXT, /* the text of a JSON object */
+    FIELD_JSON_TEXT, /* the text of a JSON object of numbers */
     FIELD_IDENTITY,
     FIELD_SHAPE,
     FIELD_INTERVAL, /* the bounds of a time_estimate */
@@ -34,6 +34,7 @@ typedef struct archive_field {
     const char *key;
     field_kind kind;
     bool optional; /* left out when false, 0 or NULL */
+    bool sorted;   /* JSON text whose keys must ascend */
     size_t offset;
     size_t size_bytes;
 

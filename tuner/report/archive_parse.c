@@ -96,6 +96,22 @@ static int parse_chars(char *owner, const archive_field *field, const cJSON *val
     return 0;
 }
 
+/* A workload is known by the text of its constants, so another order would make it another. */
+static int check_numbers(const cJSON *object, bool sorted, error_text *error)
+{
+    if (!cJSON_IsObject(object))
+        return refuse(error, "expected an object");
+
+    for (const cJSON *item = object->child; item; item = item->next) {
+        if (!cJSON_IsNumber(item))
+            return refuse(error, "\"%.80s\" is not a number", item->string);
+        if (sorted && item->next && strcmp(item->string, item->next->string) >= 0)
+            return refuse(error, "the keys must be in sorted order, as `jq -S` puts them");
+    }
+
+    return 0;
+}
+
 static int parse_json_text(char *owner, const archive_field *field, const cJSON *value,
                            error_text *error)
 {
@@ -106,10 +122,10 @@ static int parse_json_text(char *owner, const archive_field *field, const cJSON 
         return error_no_memory(error);
 
     cJSON *object = cJSON_ParseWithOpts(*text, NULL, true);
-    bool is_object = cJSON_IsObject(object);
+    int code = check_numbers(object, field->sorted, error);
 
     cJSON_Delete(object);
-    return is_object ? 0 : refuse(error, "expected an object");
+    return code;
 }
 
 static int parse_identity(char *owner, const archive_field *field, const cJSON *value,

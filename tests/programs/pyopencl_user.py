@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pyopencl as cl
-
 import wgtune
 
 source = Path(sys.argv[1]).read_text()
