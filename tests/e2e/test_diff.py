@@ -101,6 +101,17 @@ def test_comparing_nothing_is_no_success(diff, wgtune):
     assert "nwe.db: No such file" in wgtune.run("diff", "old.db", "nwe.db", status=2).stderr
 
 
+def test_a_file_that_is_no_database_is_not_taken_for_a_regression(wgtune, tmp_path):
+    (tmp_path / "notes.txt").write_text("These are notes, and no database at all.")
+    done = wgtune.run("diff", "notes.txt", store(wgtune, result()), status=2)
+
+    assert "notes.txt" in done.stderr
+
+
+def test_a_side_that_was_measured_on_a_busy_device_says_so(diff):
+    assert "seemed busy" in diff([result()], [retuned(2, busy=True)], status=1).stdout
+
+
 def test_names_carry_no_escape_sequences(diff):
     keys = {"name": "a\x1b[2J", "device": "b\x1b[2J", "driver": "c\x1b[2J"}
 

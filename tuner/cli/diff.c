@@ -23,7 +23,9 @@ static int read_runs(selection *out, const char *path, const selection_query *qu
     if (code == 0)
         code = selection_read(out, db, query, error);
     store_close(db);
-    return code;
+
+    /* The exit status of a failed store would read as a regression. */
+    return code == WGTUNE_ERROR_STORE ? WGTUNE_ERROR_INPUT : code;
 }
 
 static int show_changes(const change_list *list, const arguments *args, error_text *error)

@@ -177,6 +177,8 @@ static void note_side(const note_sink *sink, const char *label, const result *fo
     note(sink, label, "%s%s%s: %s (%s), driver %s", shape_text(found->best->what.local).chars,
          *defines ? " " : "", defines, result_time_text(found->best).chars,
          result_interval_text(found->best).chars, found->record->device.driver);
+    if (found->record->busy || found->record->drifted)
+        note(sink, "", "measured while the device seemed busy or its speed drifted");
 }
 
 static void note_change(const note_sink *sink, const change *judged)

@@ -24,6 +24,9 @@ short_text findings_cost_text(const run_trial *trial, const run_trial *other)
     size_t samples = trial_samples(trial).count;
     short_text text;
 
+    if (trial_samples(other).count < samples)
+        samples = trial_samples(other).count;
+
     if (gain.verdict == VERDICT_SAME)
         return (short_text){"takes the same time"};
 

@@ -21,9 +21,9 @@ static void write_string(FILE *out, const char *text)
 static void write_sides(FILE *out, shape sides)
 {
     if (shape_is_auto(sides))
-        fputs("{0, 0, 0}, ", out);
+        fputs("{0, 0, 0},", out);
     else
-        fprintf(out, "{%zu, %zu, %zu}, ", shape_side(sides, 0), shape_side(sides, 1),
+        fprintf(out, "{%zu, %zu, %zu},", shape_side(sides, 0), shape_side(sides, 1),
                 shape_side(sides, 2));
 }
 
@@ -40,7 +40,9 @@ static void write_launch(FILE *out, const run *record, const run_trial *trial)
 
     fprintf(out, "     {%u, ", trial->range.dims);
     write_sides(out, trial->what.local);
+    fputc(' ', out);
     write_sides(out, launch_global(trial->range, trial->what.local, trial->what.mode));
+    fputc(' ', out);
     write_string(out, build->defines);
     fprintf(out, ", %d}", beyond_limit);
 }
