@@ -151,9 +151,11 @@ static int parse_shape(char *owner, const archive_field *field, const cJSON *val
 
     for (const cJSON *item = value->child; item; item = item->next) {
         uint64_t side;
-        int code = whole_number(&side, item, SIZE_MAX, error);
+        int code = whole_number(&side, item, PTRDIFF_MAX, error);
         if (code)
             return code;
+        if (side == 0)
+            return refuse(error, "a side cannot be 0");
 
         out->side[out->dims++] = (size_t)side;
     }
@@ -254,7 +256,7 @@ static int parse_value(char *owner, const archive_field *field, const cJSON *val
 
 static bool is_size(shape s)
 {
-    return s.dims > 0 && shape_volume(s) > 0 && shape_volume(s) <= SHAPE_MAX_VOLUME;
+    return s.dims > 0 && shape_volume(s) <= SHAPE_MAX_VOLUME;
 }
 
 /* Programs launch what a ranked trial says, so it must be a launch that can have succeeded. */
