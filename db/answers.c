@@ -145,25 +145,6 @@ static int select_by(sqlite3_stmt **out, sql_connection *db, const char *stateme
     return code;
 }
 
-static int begin_result(result_list *list, sql_connection *db, const sqlite3_int64 place[2],
-                        error_text *error)
-{
-    sqlite3_stmt *describe = NULL;
-    int code = sql_statement(&describe, db, "describe_result", error);
-
-    if (code < 0)
-        return code;
-    sqlite3_bind_int64(describe, 1, place[0]);
-    sqlite3_bind_int64(describe, 2, place[1]);
-    if ((code = sql_step(db, describe, error)) <= 0)
-        return code < 0 ? code : sql_damaged(db, error);
-
-    stored_result *result = array_append(list->items, list->count);
-
-    return result ? fields_read(result, result_fields, db, describe, 0, error)
-                  : error_no_memory(error);
-}
-
 static int add_answer(stored_result *result, sql_connection *db, sqlite3_stmt *row,
                       error_text *error)
 {
@@ -180,43 +161,52 @@ static int add_answer(stored_result *result, sql_connection *db, sqlite3_stmt *r
     return answer->range.dims && answer->local.dims == local_dims ? 0 : sql_damaged(db, error);
 }
 
-static int read_results(result_list *list, sql_connection *db, const char *statement,
-                        const char *const *keys, error_text *error)
+/* Both kinds of row start with the numbers of their run and build. */
+static bool belongs_to(sqlite3_stmt *answer, sqlite3_stmt *result)
 {
-    sqlite3_stmt *select = NULL;
-    sqlite3_int64 last[2] = {0};
-    size_t first = list->count;
-    int code = select_by(&select, db, statement, keys, error);
+    return sqlite3_column_int64(answer, 0) == sqlite3_column_int64(result, 0) &&
+           sqlite3_column_int64(answer, 1) == sqlite3_column_int64(result, 1);
+}
 
-    while (code >= 0 && (code = sql_step(db, select, error)) > 0) {
-        sqlite3_int64 run_number = sqlite3_column_int64(select, 0);
-        sqlite3_int64 build_number = sqlite3_column_int64(select, 1);
+/* Moves `results` on to the row that `answer` belongs to, and appends it. */
+static int add_result(result_list *list, sql_connection *db, sqlite3_stmt *results,
+                      sqlite3_stmt *answer, error_text *error)
+{
+    int code = sql_step(db, results, error);
 
-        if (list->count == first || run_number != last[0] || build_number != last[1]) {
-            last[0] = run_number;
-            last[1] = build_number;
-            code = begin_result(list, db, last, error);
-        }
-        if (code >= 0)
-            code = add_answer(&list->items[list->count - 1], db, select, error);
-    }
-    return code;
+    if (code < 0)
+        return code;
+    if (code == 0 || !belongs_to(answer, results))
+        return sql_damaged(db, error);
+
+    stored_result *result = array_append(list->items, list->count);
+
+    return result ? fields_read(result, result_fields, db, results, 2, error)
+                  : error_no_memory(error);
 }
 
 int answers_by_build(result_list *list, answer_reader *reader, identity model, identity build,
                      error_text *error)
 {
     const char *const keys[] = {model.hex, build.hex, NULL};
+    sql_connection *db = &reader->sql;
+    sqlite3_stmt *results = NULL;
+    sqlite3_stmt *answers = NULL;
+    size_t first = list->count;
+    int code = select_by(&results, db, "results_by_build", keys, error);
 
-    return read_results(list, &reader->sql, "answers_by_build", keys, error);
-}
+    if (code == 0)
+        code = select_by(&answers, db, "answers_by_build", keys, error);
 
-int answers_by_name(result_list *list, answer_reader *reader, identity model, identity kernel,
-                    const char *name, error_text *error)
-{
-    const char *const keys[] = {model.hex, kernel.hex, name, NULL};
+    while (code >= 0 && (code = sql_step(db, answers, error)) > 0) {
+        if (list->count == first || !belongs_to(answers, results))
+            code = add_result(list, db, results, answers, error);
+        if (code >= 0)
+            code = add_answer(&list->items[list->count - 1], db, answers, error);
+    }
 
-    return read_results(list, &reader->sql, "answers_by_name", keys, error);
+    sqlite3_reset(results);
+    return code;
 }
 
 /* Appends to the array at `items_at`, as `array_grow` does. */
@@ -252,6 +242,21 @@ int answers_builds_of_alias(build_list *list, answer_reader *reader, identity mo
 
     return read_rows(&list->items, &list->count, sizeof *list->items, build_fields, reader,
                      "builds_by_alias", keys, error);
+}
+
+int answers_by_name(result_list *list, answer_reader *reader, identity model, identity kernel,
+                    const char *name, error_text *error)
+{
+    const char *const keys[] = {model.hex, kernel.hex, name, NULL};
+    build_list builds = {0};
+    int code = read_rows(&builds.items, &builds.count, sizeof *builds.items, build_fields, reader,
+                         "builds_by_name", keys, error);
+
+    for (size_t i = 0; code == 0 && i < builds.count; i++)
+        code = answers_by_build(list, reader, model, builds.items[i].id, error);
+
+    builds_clear(&builds);
+    return code;
 }
 
 int answers_kernels(named_kernels *out, answer_reader *reader, identity model, const char *name,

@@ -22,6 +22,7 @@ typedef struct {
     time_estimate time;
     unsigned rank;
     bool baseline;
+    bool permitted; /* for the caller to fill in */
 } stored_answer;
 
 /* What the current run of a workload says of one build. It has at least one answer. */
@@ -51,7 +52,8 @@ typedef struct {
 /* Frees the results from the position `count` on. */
 void results_truncate(result_list *list, size_t count);
 
-/* Both append to `list`, after a failure too. */
+/* Both append to `list`, after a failure too. The second gives all results of the builds that the
+ * name has, so also those of other names that share one. */
 int answers_by_build(result_list *list, answer_reader *reader, identity model, identity build,
                      error_text *error);
 int answers_by_name(result_list *list, answer_reader *reader, identity model, identity kernel,

@@ -125,7 +125,10 @@ static int derive_answers(store *db, const run *record, error_text *error)
     if (code < 0 || sqlite3_changes(db->sql.handle) == 0)
         return code;
 
-    return apply_to_run(db, "derive_answers", sqlite3_last_insert_rowid(db->sql.handle), error);
+    sqlite3_int64 elected = sqlite3_last_insert_rowid(db->sql.handle);
+
+    code = apply_to_run(db, "derive_answers", elected, error);
+    return code < 0 ? code : apply_to_run(db, "derive_results", elected, error);
 }
 
 /* Deletes a stored version of the run that `record` supersedes. 1 if `record` is to be stored. */

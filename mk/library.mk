@@ -29,3 +29,16 @@ USE_LIBRARY := -L$(BUILD) -lwgtune -Wl,-rpath,'$$ORIGIN/..'
 $(BUILD)/examples/lookup: $(BUILD)/obj/examples/lookup/lookup.o $(BUILD)/libwgtune.so
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $< $(USE_LIBRARY) -lOpenCL
+
+BENCHMARKS += bench-lookup
+.PHONY: bench-lookup
+
+$(BUILD)/obj/bench/lookup.o: WARNINGS += -Wno-unused-parameter
+
+$(BUILD)/bench/lookup: $(BUILD)/obj/bench/lookup.o \
+		$(call objects,tests/support/live_kernel.c tests/support/sample_runs.c) $(BUILD)/internal.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(TOOL_LIBS)
+
+bench-lookup: $(BUILD)/bench/lookup $(BUILD)/wgtune
+	$^ $(BUILD)/bench/lookup.db

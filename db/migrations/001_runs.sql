@@ -44,22 +44,34 @@ CREATE TABLE trials (
     PRIMARY KEY (run, position)
 ) WITHOUT ROWID;
 
--- Derived: the latest complete run of each workload. It is `fragile` if some launch was incorrect.
+-- Derived: the latest complete run of each workload.
 CREATE TABLE workloads (
     run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     model TEXT, kernel TEXT, name TEXT, constants TEXT,
-    size_x INTEGER, size_y INTEGER, size_z INTEGER, fragile INTEGER,
+    size_x INTEGER, size_y INTEGER, size_z INTEGER,
     UNIQUE (model, kernel, name, constants, size_x, size_y, size_z)
 );
 CREATE INDEX workloads_by_name ON workloads (name, model);
 
--- Derived: the confirmed trials of those runs, clustered as a bind reads them.
+-- Derived: what a bind needs of those runs, copied here so that it reads a few adjacent pages.
+-- `results` has a row for each build with answers; it is `fragile` if some launch was incorrect.
+CREATE TABLE results (
+    model TEXT, build_id TEXT, run INTEGER REFERENCES workloads ON DELETE CASCADE, build INTEGER,
+    run_id TEXT, time_us INTEGER, name TEXT, constants TEXT,
+    size_x INTEGER, size_y INTEGER, size_z INTEGER, driver TEXT, function TEXT, options TEXT,
+    lookup_only INTEGER, range_varies INTEGER, fragile INTEGER,
+    params TEXT, defines TEXT, kernel_items INTEGER,
+    PRIMARY KEY (model, build_id, run, build)
+) WITHOUT ROWID;
+CREATE INDEX results_by_run ON results (run);
+
+-- Derived: their confirmed trials.
 CREATE TABLE answers (
-    model TEXT, build_id TEXT, run INTEGER REFERENCES workloads ON DELETE CASCADE, trial INTEGER,
-    build INTEGER, mode TEXT, local_x INTEGER, local_y INTEGER, local_z INTEGER,
+    model TEXT, build_id TEXT, run INTEGER REFERENCES workloads ON DELETE CASCADE, build INTEGER,
+    trial INTEGER, mode TEXT, local_x INTEGER, local_y INTEGER, local_z INTEGER,
     range_x INTEGER, range_y INTEGER, range_z INTEGER,
     median_ns INTEGER, low_ns INTEGER, high_ns INTEGER, rank INTEGER, baseline INTEGER,
-    PRIMARY KEY (model, build_id, run, trial)
+    PRIMARY KEY (model, build_id, run, build, trial)
 ) WITHOUT ROWID;
 CREATE INDEX answers_by_run ON answers (run, rank);
 

@@ -1,9 +1,7 @@
 -- Makes a workload's latest complete run its current one. The order is total, so the choice does
 -- not depend on the order in which runs arrived.
 INSERT INTO workloads
-SELECT number, model, kernel, name, constants, size_x, size_y, size_z,
-    EXISTS (SELECT 1 FROM trials
-            WHERE run = number AND status IN ('wrong-output', 'out-of-bounds', 'crashed'))
+SELECT number, model, kernel, name, constants, size_x, size_y, size_z
 FROM runs
 WHERE number = (
     SELECT number FROM runs

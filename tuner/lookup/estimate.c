@@ -4,6 +4,7 @@
 #include "core/array.h"
 #include "lookup/evidence.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* A size with both round and plain sides takes evidence from sizes of every kind. */
@@ -15,7 +16,7 @@ enum { REACH = 3 };
 typedef struct {
     size_t from_volume;
     size_t to_volume;
-    proposal_list proposals;
+    proposal_list *proposals; /* apart, so that the search for a span stays in the cache */
 } span;
 
 /* One workload at all its sizes of one number of dimensions. */
@@ -69,7 +70,6 @@ static bool are_near(const witness *smaller, const witness *larger)
 static int add_span(estimate_family *family, size_kind kind, const witness *const *witnesses,
                     size_t count, size_t at, const pick_rules *rules)
 {
-    span new = {.from_volume = witnesses[at]->volume, .to_volume = witnesses[at + 1]->volume};
     size_t first = at;
     size_t last = at + 1;
     unsigned kinds = 0;
@@ -84,15 +84,20 @@ static int add_span(estimate_family *family, size_kind kind, const witness *cons
     if (kind == KIND_MIXED && (kinds == 1U << KIND_PLAIN || kinds == 1U << KIND_ROUND))
         return 0;
 
-    evidence_weigh(&new.proposals, witnesses + first, last - first + 1, rules);
-    if (new.proposals.count == 0)
+    proposal_list proposals;
+
+    evidence_weigh(&proposals, witnesses + first, last - first + 1, rules);
+    if (proposals.count == 0)
         return 0;
 
     span *added = array_append(family->spans[kind], family->span_count[kind]);
 
-    if (!added)
+    if (!added || !(added->proposals = malloc(sizeof proposals)))
         return WGTUNE_ERROR_MEMORY;
-    *added = new;
+
+    added->from_volume = witnesses[at]->volume;
+    added->to_volume = witnesses[at + 1]->volume;
+    *added->proposals = proposals;
     return 0;
 }
 
@@ -177,14 +182,19 @@ int estimates_make(estimate_set *out, keyed_result *results, size_t count, const
 void estimates_clear(estimate_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {
-        for (size_kind kind = 0; kind < KIND_COUNT; kind++)
-            free(set->families[i].spans[kind]);
+        estimate_family *family = &set->families[i];
+
+        for (size_kind kind = 0; kind < KIND_COUNT; kind++) {
+            for (size_t at = 0; at < family->span_count[kind]; at++)
+                free(family->spans[kind][at].proposals);
+            free(family->spans[kind]);
+        }
     }
     free(set->families);
     *set = (estimate_set){0};
 }
 
-static const span *find_span(const estimate_family *family, const shape *size)
+static const span *find_span(size_t *volume_out, const estimate_family *family, const shape *size)
 {
     size_t volume = 1;
 
@@ -200,6 +210,7 @@ static const span *find_span(const estimate_family *family, const shape *size)
     const span *at = family->spans[kind];
     size_t count = family->span_count[kind];
 
+    *volume_out = volume;
     if (count == 0)
         return NULL;
     for (; count > 1; count -= count / 2)
@@ -207,76 +218,90 @@ static const span *find_span(const estimate_family *family, const shape *size)
     return at->from_volume <= volume && volume <= at->to_volume ? at : NULL;
 }
 
+/* Dividing is much of an estimate's cost, and is several times quicker in 32 bits. */
+static size_t round_up(size_t side, size_t step)
+{
+    size_t rest = (side | step) <= UINT32_MAX ? (uint32_t)side % (uint32_t)step : side % step;
+
+    return side + (rest ? step - rest : 0);
+}
+
 /* The proposal that promises the least time at this very size, where padding counts as work. */
-static const proposal *choose(shape *padded_out, const proposal_list *list, const shape *size,
+static const proposal *choose(const proposal_list *list, const shape *size, size_t volume,
                               unsigned allowance)
 {
     const proposal *best = NULL;
-    double least_cost = 0;
+    double least_cost = DBL_MAX;
+    double work = (double)volume;
 
-    for (const proposal *p = list->items; p < list->items + list->count; p++) {
-        if (best && p->regret >= least_cost)
-            break;
+    for (const proposal *p = list->items;
+         p < list->items + list->count && p->regret * work < least_cost; p++) {
+        size_t padded_volume = p->local.dims ? 1 : volume;
 
-        shape padded = *size;
-        double work = 1;
-        double padded_work = 1;
+        for (unsigned d = 0; d < p->local.dims; d++)
+            padded_volume *= round_up(size->side[d], p->local.side[d]);
 
-        for (unsigned d = 0; d < p->local.dims; d++) {
-            size_t rest = size->side[d] % p->local.side[d];
-
-            padded.side[d] += rest ? p->local.side[d] - rest : 0;
-            work *= (double)size->side[d];
-            padded_work *= (double)padded.side[d];
-        }
-
-        double waste = p->mode == MODE_PADDED ? padded_work / work : 1;
         bool covers = p->mode != MODE_EXACT && mode_is_allowed(p->mode, allowance);
+        double its_work = p->mode == MODE_PADDED ? (double)padded_volume : work;
 
-        if ((covers || padded_work == work) && waste <= p->room &&
-            (!best || p->regret * waste < least_cost)) {
+        if ((covers || padded_volume == volume) && its_work <= p->room * work &&
+            p->regret * its_work < least_cost) {
             best = p;
-            least_cost = p->regret * waste;
-            *padded_out = padded;
+            least_cost = p->regret * its_work;
         }
     }
     return best;
+}
+
+static void apply(pick *out, const proposal *p, const shape *size)
+{
+    bool divides = p->mode != MODE_AUTO;
+
+    out->global.dims = size->dims;
+    for (unsigned d = 0; d < size->dims; d++) {
+        size_t padded = round_up(size->side[d], shape_side(p->local, d));
+
+        divides &= padded == size->side[d];
+        out->global.side[d] = p->mode == MODE_PADDED ? padded : size->side[d];
+    }
+
+    out->local = p->local;
+    out->mode = divides ? MODE_EXACT : p->mode;
+    out->match = WGTUNE_MATCH_ESTIMATED;
+    out->reason = WGTUNE_REASON_NONE;
+    out->stale = p->stale;
+    out->lookup_only = false;
+    out->result = p->result;
+}
+
+static bool proposals_agree(const proposal *a, const proposal *b)
+{
+    return a && b ? a->mode == b->mode && shape_equal(a->local, b->local) : a == b;
 }
 
 void estimates_find(pick *out, const estimate_set *set, const shape *size, unsigned allowance)
 {
     const estimate_family *source = NULL;
     const proposal *chosen = NULL;
-    shape padded = *size;
 
     for (size_t i = 0; i < set->count; i++) {
         const estimate_family *family = &set->families[i];
-        const span *around = find_span(family, size);
+        size_t volume = 0;
+        const span *around = find_span(&volume, family, size);
 
         if (!around || (source && family->database != source->database))
             continue;
 
-        const proposal *p = choose(&padded, &around->proposals, size, allowance);
+        const proposal *p = choose(around->proposals, size, volume, allowance);
 
-        if (source && (p || chosen) &&
-            !(p && chosen && p->mode == chosen->mode && shape_equal(p->local, chosen->local))) {
+        if (source && !proposals_agree(p, chosen)) {
             out->reason = WGTUNE_REASON_AMBIGUOUS;
             return;
         }
         source = family;
         chosen = p;
     }
-    if (!chosen)
-        return;
 
-    bool divides = chosen->mode != MODE_AUTO && shape_equal(padded, *size);
-
-    *out = (pick){
-        .local = chosen->local,
-        .global = chosen->mode == MODE_PADDED ? padded : *size,
-        .mode = divides ? MODE_EXACT : chosen->mode,
-        .match = WGTUNE_MATCH_ESTIMATED,
-        .stale = chosen->stale,
-        .result = chosen->result,
-    };
+    if (chosen)
+        apply(out, chosen, size);
 }

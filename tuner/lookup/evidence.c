@@ -38,7 +38,7 @@ static const stored_answer *testimony(bool *stale, const witness *w, const keyed
                 continue;
 
             *stale |= rules_stale(rules, build->result);
-            return rules_permit(rules, build->result, answer) ? answer : NULL;
+            return answer->permitted ? answer : NULL;
         }
     }
     return NULL;

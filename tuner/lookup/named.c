@@ -33,12 +33,12 @@ static int read_results(result_list *results, answer_reader *reader, void *conte
 
 /* With no kernel to ask for its required size, the baseline stands in: it is that size, or the one
  * that the profile says the kernel assumes. */
-static shape baseline_local(const result_list *results)
+static shape baseline_local(const result_list *results, const pick_rules *rules)
 {
     for (size_t i = 0; i < results->count; i++) {
         const stored_result *result = &results->items[i];
 
-        for (size_t at = 0; at < result->answer_count; at++) {
+        for (size_t at = 0; rules_admit(rules, result) && at < result->answer_count; at++) {
             if (result->answers[at].baseline &&
                 shape_equal(result->answers[at].range, result->size))
                 return result->answers[at].local;
@@ -78,7 +78,7 @@ static wgtune_build *make_build(const pick *chosen, const stored_result *source)
     return build;
 }
 
-static int decide(wgtune_build **out, const gathering *found, const name_search *search,
+static int decide(wgtune_build **out, gathering *found, const name_search *search,
                   const wgtune_bind_options *options)
 {
     const named_request *request = search->request;
@@ -88,6 +88,7 @@ static int decide(wgtune_build **out, const gathering *found, const name_search 
         .limits = device_limits(request->device),
         .driver = request->device->driver,
         .by_name = true,
+        .workload = request->name,
         .settings = options->constants,
         .constants = has_profile ? request->profile_constants : NULL,
     };
@@ -104,7 +105,7 @@ static int decide(wgtune_build **out, const gathering *found, const name_search 
     if (chosen.match != WGTUNE_MATCH_NONE) {
         *out = make_build(&chosen, &found->results.items[chosen.result]);
     } else {
-        shape baseline = baseline_local(&found->results);
+        shape baseline = baseline_local(&found->results, &rules);
         const size_t *own = options->fallback[0] ? options->fallback : baseline.side;
         fallback_sizes fallback = fallback_make(own, rules.limits);
 

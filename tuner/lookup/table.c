@@ -33,9 +33,8 @@ static pick pick_of_run(const keyed_result *group, const keyed_result *end, cons
         for (size_t i = 0; i < at->result->answer_count; i++) {
             const stored_answer *answer = &at->result->answers[i];
 
-            if (answer->rank > 0 && (!best || answer->rank < best->rank) &&
-                mode_is_allowed(answer->mode, allowance) &&
-                rules_permit(rules, at->result, answer)) {
+            if (answer->rank > 0 && (!best || answer->rank < best->rank) && answer->permitted &&
+                mode_is_allowed(answer->mode, allowance)) {
                 owner = at;
                 best = answer;
             }
@@ -130,8 +129,7 @@ static int make_entries(answer_table *table, const keyed_result *keyed, size_t c
     return 0;
 }
 
-int table_make(answer_table *out, const result_list *results, const pick_rules *rules,
-               wgtune_reason miss)
+int table_make(answer_table *out, result_list *results, const pick_rules *rules, wgtune_reason miss)
 {
     keyed_result *keyed = calloc(results->count + 1, sizeof *keyed);
     size_t count = 0;
@@ -143,8 +141,12 @@ int table_make(answer_table *out, const result_list *results, const pick_rules *
     for (size_t i = 0; i < results->count; i++) {
         const stored_result *result = &results->items[i];
 
-        if (rules_admit(rules, result))
-            keyed[count++] = (keyed_result){rules_key(rules, result), result, i};
+        if (!rules_admit(rules, result))
+            continue;
+
+        keyed[count++] = (keyed_result){rules_key(rules, result), result, i};
+        for (size_t at = 0; at < result->answer_count; at++)
+            result->answers[at].permitted = rules_permit(rules, result, &result->answers[at]);
     }
     if (count > 0 && miss == WGTUNE_REASON_NOT_TUNED)
         out->miss = WGTUNE_REASON_OTHER_SIZE;
@@ -167,6 +169,16 @@ void table_clear(answer_table *table)
     *table = (answer_table){0};
 }
 
+/* `shape_equal` copies its arguments, which shows in a lookup's time. */
+static bool is_entry_for(const table_entry *entry, const shape *size)
+{
+    bool same = entry->key.dims == size->dims;
+
+    for (unsigned d = 0; d < size->dims; d++)
+        same &= entry->key.side[d] == size->side[d];
+    return same;
+}
+
 void table_find(pick *out, const answer_table *table, const shape *size, unsigned allowance)
 {
     size_t slot = hash_of(size) & table->slot_mask;
@@ -174,7 +186,7 @@ void table_find(pick *out, const answer_table *table, const shape *size, unsigne
     for (; table->slots[slot]; slot = (slot + 1) & table->slot_mask) {
         const table_entry *entry = &table->entries[table->slots[slot] - 1];
 
-        if (shape_equal(entry->key, *size)) {
+        if (is_entry_for(entry, size)) {
             *out = entry->picks[allowance];
             return;
         }

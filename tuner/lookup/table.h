@@ -16,8 +16,8 @@ typedef struct {
 } answer_table;
 
 /* `miss` is the reason to give for a size without an answer, as `gathering.reason`. The table keeps
- * nothing of its arguments. Clear it after a failure too. */
-int table_make(answer_table *out, const result_list *results, const pick_rules *rules,
+ * nothing of its arguments. It marks their `permitted` answers. Clear it after a failure too. */
+int table_make(answer_table *out, result_list *results, const pick_rules *rules,
                wgtune_reason miss);
 void table_clear(answer_table *table);
 
