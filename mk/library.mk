@@ -42,3 +42,17 @@ $(BUILD)/bench/lookup: $(BUILD)/obj/bench/lookup.o \
 
 bench-lookup: $(BUILD)/bench/lookup $(BUILD)/wgtune
 	$^ $(BUILD)/bench/lookup.db
+
+# Each of ESTIMATE_RANGES is PROFILE:FROM:TO.
+ESTIMATE_RANGES ?= transpose:512x512:3072x3072 convolution:512x512:2048x2048 hough:256x256:640x640
+ESTIMATE_COUNT ?= 50
+
+BENCHMARKS += bench-estimates
+.PHONY: bench-estimates
+
+$(BUILD)/bench/estimates: $(BUILD)/obj/bench/estimates.o $(BUILD)/internal.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(TOOL_LIBS)
+
+bench-estimates: $(BUILD)/bench/estimates
+	$(foreach range,$(ESTIMATE_RANGES),$< $(<D) $(subst :, ,$(range)) $(ESTIMATE_COUNT) &&) true

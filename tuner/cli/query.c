@@ -209,7 +209,7 @@ const command command_query = {
     .min_operands = 1,
     .max_operands = 1,
     .options = TAKES(SIZE) | TAKES(DEVICE) | TAKES(DB) | TAKES(JSON) | TAKES(SET) | TAKES(PADDED),
-    .summary = "Print the best stored work-group size for a problem size",
+    .summary = "print the best stored work-group size for a problem size",
     .details = "NAME is a profile's name or path. The output is one line: the local size or\n"
                "`auto`; the global size, with --padded or where it is not SIZE; and any build\n"
                "options. With no record it prints the fallback and exits with 3.\n\n"

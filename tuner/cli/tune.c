@@ -4,6 +4,7 @@
 #include "core/array.h"
 #include "report/json.h"
 #include "report/summary.h"
+#include "tune/range.h"
 
 #include <stdlib.h>
 
@@ -116,6 +117,20 @@ static int tune_size(tune_command *c, const profile *p, size_t device, shape siz
     return 0;
 }
 
+static int tune_range(tune_command *c, const profile *p, size_t device, size_range range,
+                      error_text *error)
+{
+    range_outcome outcome;
+
+    int code = range_tune(&outcome, &c->tuner, p, device, range.from, range.to, error);
+    for (size_t i = outcome.count; i-- > 0;)
+        show_result(c, &outcome.runs[i], outcome.measured[i]);
+
+    c->any_failed |= outcome.any_failed;
+    range_clear(&outcome);
+    return code;
+}
+
 static int tune_profile(tune_command *c, const profile *p, size_t device, error_text *error)
 {
     const shape *sizes;
@@ -125,6 +140,8 @@ static int tune_profile(tune_command *c, const profile *p, size_t device, error_
                              &worker_devices(c->tuner.worker)->items[device], error);
     for (size_t i = 0; i < count && code == 0; i++)
         code = tune_size(c, p, device, sizes[i], error);
+    for (size_t i = 0; i < c->args->size_range_count && code == 0; i++)
+        code = tune_range(c, p, device, c->args->size_ranges[i], error);
     return code;
 }
 
@@ -212,6 +229,7 @@ const command command_tune = {
                "Examples:\n"
                "  wgtune tune\n"
                "  wgtune tune transpose --size 1920x1080 --size 3840x2160\n"
+               "  wgtune tune transpose --size 512x512..4096x4096\n"
                "  wgtune tune convolution --set radius=8 --device all\n"
                "  wgtune tune blur.json --reference-device cpu --time-limit 10\n",
     .run = tune,

@@ -11,7 +11,7 @@
 typedef enum { KIND_PLAIN, KIND_ROUND, KIND_MIXED, KIND_COUNT } size_kind;
 
 /* The most witnesses on either side of a span. */
-enum { REACH = 3 };
+enum { REACH = 2 };
 
 typedef struct {
     size_t from_volume;
@@ -226,7 +226,7 @@ static size_t round_up(size_t side, size_t step)
     return side + (rest ? step - rest : 0);
 }
 
-/* The proposal that promises the least time at this very size, where padding counts as work. */
+/* The proposal that promises the least time at this very size, with its padding. */
 static const proposal *choose(const proposal_list *list, const shape *size, size_t volume,
                               unsigned allowance)
 {
@@ -242,7 +242,7 @@ static const proposal *choose(const proposal_list *list, const shape *size, size
             padded_volume *= round_up(size->side[d], p->local.side[d]);
 
         bool covers = p->mode != MODE_EXACT && mode_is_allowed(p->mode, allowance);
-        double its_work = p->mode == MODE_PADDED ? (double)padded_volume : work;
+        double its_work = p->mode == MODE_PADDED ? evidence_work(volume, padded_volume) : work;
 
         if ((covers || padded_volume == volume) && its_work <= p->room * work &&
             p->regret * its_work < least_cost) {

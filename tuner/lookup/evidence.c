@@ -1,8 +1,12 @@
 /* Weighs what was measured at some tuned sizes. */
 #include "lookup/evidence.h"
 
-/* How much slower than the reference an estimate may be expected to be, at its worst. */
+#include <float.h>
+
+/* How much slower than the reference a launch may be at a witness, which allows for noise; and how
+ * much where its padding is greater than it was there. */
 static const double tolerated_loss = 1.05;
+static const double tolerated_padded_loss = 1.10;
 
 bool witness_make(witness *out, const keyed_result *builds, size_t build_count)
 {
@@ -44,31 +48,40 @@ static const stored_answer *testimony(bool *stale, const witness *w, const keyed
     return NULL;
 }
 
+static double waste_of(const stored_answer *answer)
+{
+    size_t volume = shape_volume(answer->range);
+
+    if (answer->mode != MODE_PADDED)
+        return 1;
+    return evidence_work(volume, shape_volume(shape_round_up(answer->range, answer->local))) /
+           (double)volume;
+}
+
 static bool propose(proposal *out, const keyed_result *owner, const stored_answer *like,
                     const witness *const *witnesses, size_t count, const pick_rules *rules)
 {
-    double worst = 0;
     bool wins = false;
 
-    *out = (proposal){.local = like->local, .mode = like->mode, .result = owner->position};
+    *out = (proposal){
+        .local = like->local, .mode = like->mode, .room = DBL_MAX, .result = owner->position};
 
     for (size_t i = 0; i < count; i++) {
         const stored_answer *answer = testimony(&out->stale, witnesses[i], owner, like, rules);
+        const time_estimate *reference = &witnesses[i]->reference->time;
 
-        if (!answer)
+        if (!answer ||
+            (double)answer->time.median_ns > tolerated_loss * (double)reference->median_ns)
             return false;
 
-        const time_estimate *reference = &witnesses[i]->reference->time;
-        double share = (double)answer->time.median_ns / (double)reference->median_ns;
+        double unpadded_ns = (double)answer->time.median_ns / waste_of(answer);
+        double room = tolerated_padded_loss * (double)reference->median_ns / unpadded_ns;
 
-        worst = share > worst ? share : worst;
         wins |= answer->time.high_ns < reference->low_ns;
-        out->regret += (double)answer->time.median_ns / (double)witnesses[i]->best_ns;
+        out->room = room < out->room ? room : out->room;
+        out->regret += unpadded_ns / (double)witnesses[i]->best_ns / (double)count;
     }
-
-    out->regret /= (double)count;
-    out->room = tolerated_loss / worst;
-    return wins && worst <= tolerated_loss;
+    return wins;
 }
 
 /* Beyond the best few, only the first padded and the first split proposal are of use. */

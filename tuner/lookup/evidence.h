@@ -16,10 +16,16 @@ typedef struct {
 /* False if the run cannot serve as evidence. */
 bool witness_make(witness *out, const keyed_result *builds, size_t build_count);
 
+/* The work of a launch. A work-item that only finds itself out of bounds counts half. */
+static inline double evidence_work(size_t volume, size_t padded_volume)
+{
+    return ((double)volume + (double)padded_volume) / 2;
+}
+
 typedef struct {
     shape local;
     launch_mode mode; /* how it covers a range that it does not divide */
-    double regret;    /* its mean time over that of each witness's best */
+    double regret;    /* its mean time, less the padding, over that of each witness's best */
     double room;      /* the most that padding may multiply its work by */
     bool stale;
     size_t result; /* as `pick.result` */
