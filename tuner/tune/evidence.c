@@ -21,7 +21,7 @@ static size_t other_cpu(const workload *load)
 static int ask_cpu(evidence *e, workload *load, void (*note)(const char *text), error_text *error)
 {
     size_t cpu = other_cpu(load);
-    if (cpu == DEVICE_NONE || workload_has_reference(load))
+    if (cpu == DEVICE_NONE || load->trusts_device || workload_has_reference(load))
         return 0;
 
     error_text reason;

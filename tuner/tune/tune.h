@@ -33,6 +33,9 @@ typedef struct {
     const shape *hints;
     size_t hint_count;
     bool try_splits; /* even where the range has many divisors */
+
+    /* The aim is the output that this device gives with the baseline, so no CPU is asked. */
+    bool trusts_device;
 } tune_request;
 
 /* Gives the stored run, to be cleared by the caller; `*measured` is false if it was there already.
