@@ -6,14 +6,17 @@
 #include "tests/programs/small_layer.h"
 
 #include "core/shape.h"
+#include "layer/environment.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { CONTRARY = 777, REMEMBERED = 4096, BEST_ITEMS = 32, ITEMS_PER_NS = 16, AUTO_COST = 12 };
+enum { CONTRARY = 777, REMEMBERED = 4096, BEST_ITEMS = 32, AUTO_COST = 6 };
+enum { ITEM_NS = 100, LAUNCH_NS = 300000 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool contrary;
@@ -31,7 +34,7 @@ static cl_ulong cost_ns(shape global, shape local)
 
     if (!shape_is_auto(local))
         cost = 1 + fabs(log2((double)shape_volume(local) / BEST_ITEMS));
-    return (cl_ulong)(cost * (double)shape_volume(global) / ITEMS_PER_NS) + 1;
+    return LAUNCH_NS + (cl_ulong)(cost * (double)shape_volume(global) * ITEM_NS);
 }
 
 static void log_launch(shape global, shape local, cl_ulong time_ns)
@@ -69,6 +72,10 @@ static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dims, co
     }
     now_ns += time_ns;
     pthread_mutex_unlock(&lock);
+
+    /* The worker believes no time that is longer than its wait. */
+    if (getenv(LAYER_OFF_VARIABLE))
+        usleep((useconds_t)(time_ns / 1000));
     return status;
 }
 

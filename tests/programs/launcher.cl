@@ -10,6 +10,8 @@ kernel void transpose(ARGS)
     out[X * height + Y] += in[Y * width + X] * factor;
 }
 
+/* No kernel of a program with these may be split. */
+#ifdef SHOW_GROUPS
 kernel void show_group(ARGS)
 {
     out[Y * width + X] = get_local_size(0) * get_local_size(1);
@@ -19,6 +21,7 @@ kernel void show_group_for_two(ARGS)
 {
     out[Y * width + X] = factor == 2 ? get_local_size(0) * get_local_size(1) : in[Y * width + X];
 }
+#endif
 
 kernel void write_zeros(ARGS)
 {

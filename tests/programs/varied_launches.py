@@ -79,7 +79,9 @@ def launch_hard_cases():
     gate.set_status(cl.command_execution_status.COMPLETE)
 
     for step in (0, 1):
-        program.late_effect(queue, RANGE, None, data, cl.Buffer(context, COPY, hostbuf=np.int32([step])))
+        program.late_effect(
+            queue, RANGE, None, data, cl.Buffer(context, COPY, hostbuf=np.int32([step]))
+        )
 
     pointer = cl.csvm_empty(context, 512, np.int32)
     program.shared_memory(queue, RANGE, None, cl.SVM(pointer))

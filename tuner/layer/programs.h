@@ -33,11 +33,11 @@ typedef struct {
 } program_entry;
 
 /* A kernel object's hold on its program; NULL unless that was made from source or binaries. */
-program_entry *programs_attach(cl_program program);
+program_entry *programs_attach(cl_program handle);
 void programs_detach(program_entry *program);
 
 /* NULL if the program is unknown, or has no identified build for the device. */
-const program_build *programs_build(cl_program program, cl_device_id device);
+const program_build *programs_build(cl_program handle, cl_device_id device);
 program_function *programs_function(program_entry *program, cl_kernel kernel, cl_device_id device);
 
 #endif

@@ -12,12 +12,12 @@ static const char *const outcome_names[OUTCOME_COUNT] = {
     [OUTCOME_TUNED] = "tuned",     [OUTCOME_ADVISED] = "advice",
 };
 
-static bool is_measured(const workload *work)
+static bool is_measured(const recorded_workload *work)
 {
     return work->outcome > OUTCOME_SKIPPED;
 }
 
-static void note_gain(const note_sink *sink, const workload *work)
+static void note_gain(const note_sink *sink, const recorded_workload *work)
 {
     note(sink, outcome_names[work->outcome], "%s%s: %s instead of %s, %s (%s to %s)",
          shape_text(work->best.local).chars, work->best.mode == MODE_SPLIT ? ", split" : "",
@@ -34,7 +34,7 @@ static void note_gain(const note_sink *sink, const workload *work)
              work->has_uncaptured_variants ? "; the program used more" : "");
 }
 
-void account_print_workload(FILE *out, const workload *work)
+void account_print_workload(FILE *out, const recorded_workload *work)
 {
     const launch_kind *kind = &work->kind;
     const note_sink sink = terminal_sink(out);
@@ -53,14 +53,14 @@ void account_print_workload(FILE *out, const workload *work)
         note(&sink, is_measured(work) ? "note" : outcome_names[work->outcome], "%s", work->remark);
 }
 
-void account_print_total(FILE *out, const workload_list *list)
+void account_print_total(FILE *out, const recorded_list *list)
 {
     const note_sink sink = terminal_sink(out);
     double before_ns = 0;
     double after_ns = 0;
     size_t tuned_count = 0;
 
-    for (const workload *work = list->items; work < list->items + list->count; work++) {
+    for (const recorded_workload *work = list->items; work < list->items + list->count; work++) {
         bool tuned = work->outcome == OUTCOME_TUNED;
 
         before_ns += (double)work->launch_count * (double)work->baseline_ns;
@@ -85,7 +85,7 @@ void account_print_total(FILE *out, const workload_list *list)
     note(&sink, NULL, "To get it, put `wgtune run --` before the program's command.");
 }
 
-static void add_times(cJSON *object, const workload *work)
+static void add_times(cJSON *object, const recorded_workload *work)
 {
     cJSON_AddItemToObject(object, "local", json_shape(work->best.local));
     cJSON_AddStringToObject(object, "mode", launch_mode_names[work->best.mode]);
@@ -93,11 +93,12 @@ static void add_times(cJSON *object, const workload *work)
     cJSON_AddNumberToObject(object, "baseline_median_ns", (double)work->baseline_ns);
 }
 
-cJSON *account_json(const workload_list *list)
+cJSON *account_json(const recorded_list *list)
 {
     cJSON *array = cJSON_CreateArray();
 
-    for (const workload *work = list->items; array && work < list->items + list->count; work++) {
+    for (const recorded_workload *work = list->items; array && work < list->items + list->count;
+         work++) {
         cJSON *object = cJSON_CreateObject();
 
         cJSON_AddItemToArray(array, object);

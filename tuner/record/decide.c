@@ -15,12 +15,12 @@ static bool is_among(identity id, const identity *list, size_t count)
     return false;
 }
 
-static void take_result(workload *work, const run *record, const char *remark)
+static void take_result(recorded_workload *work, const run *record, const char *remark)
 {
     const run_trial *baseline = run_baseline(record);
     const run_trial *best = run_winner(record, layer_modes);
     if (!baseline || !best || !result_is_timed(baseline)) {
-        workload_settle(work, OUTCOME_SKIPPED, "it fails even with the program's own size");
+        recorded_settle(work, OUTCOME_SKIPPED, "it fails even with the program's own size");
         return;
     }
 
@@ -29,20 +29,20 @@ static void take_result(workload *work, const run *record, const char *remark)
     work->best_ns = best->time.median_ns;
     work->gain = result_speedup(best, baseline);
     if (best == baseline)
-        workload_settle(work, OUTCOME_UNCHANGED, remark);
+        recorded_settle(work, OUTCOME_UNCHANGED, remark);
     else
-        workload_settle(work, shape_is_auto(work->kind.local) ? OUTCOME_TUNED : OUTCOME_ADVISED,
+        recorded_settle(work, shape_is_auto(work->kind.local) ? OUTCOME_TUNED : OUTCOME_ADVISED,
                         remark);
 }
 
 /* The runs of any kernel on the workload's device and range. */
-static run_filter filter_for(const workload *work)
+static run_filter filter_for(const recorded_workload *work)
 {
     return (run_filter){
         .sizes = &work->kind.range, .size_count = 1, .model = work->kind.device.model};
 }
 
-static run_filter filter_for_kernel(const workload *work)
+static run_filter filter_for_kernel(const recorded_workload *work)
 {
     run_filter filter = filter_for(work);
 
@@ -53,7 +53,7 @@ static run_filter filter_for_kernel(const workload *work)
 
 static int take_if_source(run *record, void *context, error_text *error)
 {
-    workload *work = context;
+    recorded_workload *work = context;
 
     (void)error;
     if (!identity_equal(record->kernel, work->kind.kernel) &&
@@ -65,15 +65,16 @@ static int take_if_source(run *record, void *context, error_text *error)
 }
 
 /* A second result for a cached binary could disagree with that of its source, and void both. */
-static int defer_to_source(workload *work, const workload_list *list, store *db, error_text *error)
+static int defer_to_source(recorded_workload *work, const recorded_list *list, store *db,
+                           error_text *error)
 {
-    for (const workload *other = list->items; other < list->items + list->count; other++) {
+    for (const recorded_workload *other = list->items; other < list->items + list->count; other++) {
         const profile *p = other->profiles[0];
 
         if (p && !p->program.is_binary && shape_is_auto(other->kind.local) &&
             shape_equal(other->kind.range, work->kind.range) &&
             is_among(work->kind.kernel, p->aliases, p->alias_count)) {
-            workload_settle(work, OUTCOME_SKIPPED, "this binary shares the result of its source");
+            recorded_settle(work, OUTCOME_SKIPPED, "this binary shares the result of its source");
             return 0;
         }
     }
@@ -89,7 +90,8 @@ static int copy_run(run *record, void *drafts, error_text *error)
 }
 
 /* With the earlier runs among the drafts, a repeat is answered without measuring. */
-static int prepare_drafts(store *drafts, const workload *work, store *db, error_text *error)
+static int prepare_drafts(store *drafts, const recorded_workload *work, store *db,
+                          error_text *error)
 {
     run_filter filter = filter_for_kernel(work);
     size_t deleted;
@@ -113,7 +115,7 @@ static void demote(run *record, run_trial *loser)
     record->time_us++;
 }
 
-static int check_winners(bool *demoted, run *record, const workload *work, worker *w,
+static int check_winners(bool *demoted, run *record, const recorded_workload *work, worker *w,
                          error_text *error)
 {
     const run_trial *baseline = run_baseline(record);
@@ -135,7 +137,7 @@ static int check_winners(bool *demoted, run *record, const workload *work, worke
 }
 
 /* It replaces what was recorded earlier from the kernel's cached binaries. */
-static int publish(store *db, const run *record, const workload *work, error_text *error)
+static int publish(store *db, const run *record, const recorded_workload *work, error_text *error)
 {
     run_filter filter = filter_for(work);
     size_t deleted;
@@ -152,10 +154,12 @@ static int publish(store *db, const run *record, const workload *work, error_tex
     return code;
 }
 
-static int tune_and_check(workload *work, const tuner *t, store *drafts, error_text *error)
+static int tune_and_check(recorded_workload *work, const tuner *t, store *drafts, error_text *error)
 {
-    const tune_request request = {
-        .profile = work->profiles[0], .device = work->device, .size = work->kind.range};
+    const tune_request request = {.profile = work->profiles[0],
+                                  .device = work->device,
+                                  .size = work->kind.range,
+                                  .trusts_device = true};
     bool applicable = shape_is_auto(work->kind.local);
     tuner drafter = *t;
     run record = {0};
@@ -179,14 +183,14 @@ static int tune_and_check(workload *work, const tuner *t, store *drafts, error_t
     /* What an earlier recording stored can no longer be trusted. */
     run_filter filter = filter_for_kernel(work);
     size_t deleted;
-    workload_settle(work, OUTCOME_SKIPPED, error->message);
+    recorded_settle(work, OUTCOME_SKIPPED, error->message);
     if (code == WGTUNE_ERROR_RESULT && applicable)
         return store_forget(&deleted, t->db, &filter, error);
     return 0;
 }
 
-int decide_workload(workload *work, const workload_list *list, const tuner *t, store *drafts,
-                    error_text *error)
+int decide_workload(recorded_workload *work, const recorded_list *list, const tuner *t,
+                    store *drafts, error_text *error)
 {
     int code = 0;
 

@@ -2,12 +2,12 @@
 #ifndef RECORD_DECIDE_H
 #define RECORD_DECIDE_H
 
-#include "record/workload.h"
+#include "record/recorded.h"
 #include "tune/tune.h"
 
 /* Settles one of the list's workloads. The search stores into `drafts`, and only a result that may
  * be applied moves on to the tuner's own database. Fails only where a database does. */
-int decide_workload(workload *work, const workload_list *list, const tuner *t, store *drafts,
-                    error_text *error);
+int decide_workload(recorded_workload *work, const recorded_list *list, const tuner *t,
+                    store *drafts, error_text *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "record/probe.h"
 
 #include "report/result.h"
+#include "tune/workload.h"
 
 enum { COMPARISON_ROUNDS = 7 };
 
@@ -20,53 +21,56 @@ static int launch(uint64_t *time_ns, worker *w, candidate what, launch_purpose p
     return 0;
 }
 
-/* The baseline goes first, since its output is what the other sizes are held against. */
-static int begin(uint64_t *baseline_ns, const workload *work, size_t variant, worker *w,
-                 error_text *error)
+/* The baseline goes first, since its output is what the other sizes are held against. Close `load`
+ * in any case. */
+static int begin(workload *load, uint64_t *baseline_ns, const recorded_workload *work,
+                 size_t variant, worker *w, error_text *error)
 {
     const worker_job job = {.profile = work->profiles[variant],
                             .size = work->kind.range,
                             .device = work->device,
                             .reference_device = DEVICE_NONE,
-                            .first = workload_baseline(work),
                             .will_launch = true};
-    launch_limits limits;
 
-    int code = worker_begin(w, &job, error);
-    if (code == 0)
-        code = worker_limits(&limits, w, job.first, error);
-    if (code == 0)
-        code = launch(baseline_ns, w, job.first, LAUNCH_FIRST, error);
-    return code;
+    int code = workload_open(load, w, job, NULL, error);
+    return code == 0 ? launch(baseline_ns, w, load->baseline, LAUNCH_FIRST, error) : code;
 }
 
-int probe_baseline(workload *work, worker *w, error_text *error)
+int probe_baseline(recorded_workload *work, worker *w, error_text *error)
 {
     const device_list *devices = worker_devices(w);
 
-    for (work->device = 0; work->device < devices->count; work->device++)
-        if (identity_equal(devices->items[work->device].info.model, work->kind.device.model))
-            return begin(&work->baseline_ns, work, 0, w, error);
+    work->device = 0;
+    while (work->device < devices->count &&
+           !identity_equal(devices->items[work->device].info.model, work->kind.device.model))
+        work->device++;
+    if (work->device == devices->count)
+        return error_set(error, WGTUNE_ERROR_OPENCL, "wgtune does not see its device, %s",
+                         work->kind.device.name);
 
-    return error_set(error, WGTUNE_ERROR_OPENCL, "wgtune does not see its device, %s",
-                     work->kind.device.name);
+    workload load;
+    int code = begin(&load, &work->baseline_ns, work, 0, w, error);
+    workload_close(&load);
+    return code == 0 ? 0 : error_wrap(error, code, "its capture cannot be replayed: ");
 }
 
-static int compare_on(bool *slower, const workload *work, size_t variant, worker *w,
+static int compare_on(bool *slower, const recorded_workload *work, size_t variant, worker *w,
                       candidate winner, error_text *error)
 {
     uint64_t baseline_ns[COMPARISON_ROUNDS];
     uint64_t winner_ns[COMPARISON_ROUNDS];
+    workload load;
 
-    int code = begin(baseline_ns, work, variant, w, error);
+    int code = begin(&load, baseline_ns, work, variant, w, error);
     if (code == 0)
         code = launch(winner_ns, w, winner, LAUNCH_FIRST, error);
 
     for (size_t round = 0; code == 0 && round < COMPARISON_ROUNDS; round++) {
-        code = launch(&baseline_ns[round], w, workload_baseline(work), LAUNCH_TIMED, error);
+        code = launch(&baseline_ns[round], w, load.baseline, LAUNCH_TIMED, error);
         if (code == 0)
             code = launch(&winner_ns[round], w, winner, LAUNCH_TIMED, error);
     }
+    workload_close(&load);
     if (code != 0)
         return error_wrap(error, WGTUNE_ERROR_RESULT, "with other arguments of the program, ");
 
@@ -76,7 +80,7 @@ static int compare_on(bool *slower, const workload *work, size_t variant, worker
     return 0;
 }
 
-int probe_other_arguments(bool *slower, const workload *work, worker *w, candidate winner,
+int probe_other_arguments(bool *slower, const recorded_workload *work, worker *w, candidate winner,
                           error_text *error)
 {
     int code = 0;

@@ -3,14 +3,14 @@
 #define RECORD_PROBE_H
 
 #include "measure/worker.h"
-#include "record/workload.h"
+#include "record/recorded.h"
 
 /* Finds the workload's device, and times a launch as the program made it. */
-int probe_baseline(workload *work, worker *w, error_text *error);
+int probe_baseline(recorded_workload *work, worker *w, error_text *error);
 
 /* Tries a winner with the arguments that it was not tuned on. Fails with WGTUNE_ERROR_RESULT if it
  * is not right with all of them. */
-int probe_other_arguments(bool *slower, const workload *work, worker *w, candidate winner,
+int probe_other_arguments(bool *slower, const recorded_workload *work, worker *w, candidate winner,
                           error_text *error);
 
 #endif

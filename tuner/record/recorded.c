@@ -10,7 +10,7 @@
 void recorded_settle(recorded_workload *work, recorded_outcome outcome, const char *remark)
 {
     free(work->remark);
-    work->remark = remark ? text_copy(remark) : NULL;
+    work->remark = remark ? strndup(remark, strcspn(remark, "\n")) : NULL;
     work->outcome = outcome;
 }
 

@@ -48,6 +48,7 @@ void recorded_free(recorded_list *list);
 /* The costliest first. */
 void recorded_sort(recorded_list *list);
 
+/* Keeps the remark's first line; further ones advise those who write profiles. */
 void recorded_settle(recorded_workload *work, recorded_outcome outcome, const char *remark);
 
 #endif
