@@ -1,10 +1,26 @@
 /* OpenCL build options, taken apart into flags. */
 #include "core/flags.h"
 
+#include "core/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static const char blanks[] = " \t\r\n\v\f";
+
+/* Flags that count as another, or as none. PoCL reports some options in its compiler's spelling,
+ * and leaves -cl-uniform-work-group-size out. */
+static const struct {
+    const char *flag;
+    const char *counts_as; /* never longer */
+} respellings[] = {
+    {"-cl-kernel-arg-info", ""},
+    {"-cl-uniform-work-group-size", ""},
+    {"-fdenormal-fp-math=positive-zero", "-cl-denorms-are-zero"},
+    {"-debug-info-kind=limited", "-g"},
+    {"-dwarf-version=4", ""},
+    {"-debugger-tuning=gdb", ""},
+};
 
 static size_t word_length(const char *word)
 {
@@ -67,11 +83,22 @@ static bool spells(const char *text, size_t length, const char *word)
     return length == strlen(word) && memcmp(text, word, length) == 0;
 }
 
+static const char *respelling(const build_flag *flag)
+{
+    for (size_t i = 0; !flag->letter && i < COUNT_OF(respellings); i++) {
+        if (spells(flag->text, flag->length, respellings[i].flag))
+            return respellings[i].counts_as;
+    }
+    return NULL;
+}
+
 static bool counts(const build_flag *flag)
 {
+    const char *other = respelling(flag);
+
     if (is_macro(flag))
         return !spells(flag->text, name_length(flag), "WGTUNE_NO_IMAGES");
-    return flag->letter != 'I' && !spells(flag->text, flag->length, "-cl-kernel-arg-info");
+    return flag->letter != 'I' && (!other || *other);
 }
 
 static int name_order(const build_flag *a, const build_flag *b)
@@ -98,13 +125,17 @@ static int flag_order(const void *left, const void *right)
 
 static char *write_flag(char *to, const build_flag *flag)
 {
+    const char *other = respelling(flag);
+    const char *text = other ? other : flag->text;
+    size_t length = other ? strlen(other) : flag->length;
+
     if (flag->letter) {
         *to++ = '-';
         *to++ = flag->letter;
     }
 
-    memcpy(to, flag->text, flag->length);
-    to += flag->length;
+    memcpy(to, text, length);
+    to += length;
 
     if (flag->letter == 'D' && !memchr(flag->text, '=', flag->length)) {
         *to++ = '=';

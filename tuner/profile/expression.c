@@ -138,7 +138,9 @@ static int parse_number(parser *p)
         too_large = isinf(node.real);
     }
 
-    if (end == p->at || isalnum((unsigned char)*end) || *end == '_' || *end == '.')
+    /* To C, "0xe+1" is a single token too. */
+    if (end == p->at || isalnum((unsigned char)*end) || *end == '_' || *end == '.' ||
+        (tolower(end[-1]) == 'e' && (*end == '+' || *end == '-')))
         return fail(p, "a malformed number");
     if (too_large)
         return fail(p, "overflow");

@@ -2,12 +2,13 @@
  * loops have fixed lengths and stay in the cache, so the compiler vectorises them at -O2. */
 #include "profile/fill.h"
 
+#include "core/array.h"
 #include "core/random.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 4096, HALF_CHOICES = 2048 };
+enum { BLOCK_BYTES = 4096, POOL_WINDOWS = 2048, HALF_CHOICES = 2048 };
 
 typedef union {
     uint8_t u8[BLOCK_BYTES];
@@ -91,15 +92,16 @@ static void map_half(block *restrict bits, const value_range *restrict range)
         bits->u16[i] = range->halves[bits->u16[i] % HALF_CHOICES];
 }
 
-/* The step is scaled before the ends are subtracted, so that the widest range does not overflow. */
+/* Two half steps, because the width of the widest range is itself out of range. */
 static void map_float(block *restrict bits, const value_range *restrict range)
 {
     float low = (float)range->low;
     float last = nextafterf((float)range->high, low);
-    float step = (float)(range->high * 0x1p-24 - range->low * 0x1p-24);
+    float half_width = (float)(range->high / 2 - range->low / 2);
 
     for (size_t i = 0; i < BLOCK_BYTES / 4; i++) {
-        float value = low + step * (float)(int32_t)(bits->u32[i] >> 8);
+        float step = half_width * ((float)(int32_t)(bits->u32[i] >> 8) * 0x1p-24F);
+        float value = low + step + step;
 
         bits->f32[i] = value < last ? value : last;
     }
@@ -108,10 +110,11 @@ static void map_float(block *restrict bits, const value_range *restrict range)
 static void map_double(block *restrict bits, const value_range *restrict range)
 {
     double last = nextafter(range->high, range->low);
-    double step = range->high * 0x1p-53 - range->low * 0x1p-53;
+    double half_width = range->high / 2 - range->low / 2;
 
     for (size_t i = 0; i < BLOCK_BYTES / 8; i++) {
-        double value = range->low + step * (double)(int64_t)(bits->u64[i] >> 11);
+        double step = half_width * ((double)(int64_t)(bits->u64[i] >> 11) * 0x1p-53);
+        double value = range->low + step + step;
 
         bits->f64[i] = value < last ? value : last;
     }
@@ -124,15 +127,24 @@ static block_mapper *const mappers[SCALAR_COUNT] = {
     [SCALAR_FLOAT] = map_float, [SCALAR_DOUBLE] = map_double,
 };
 
+/* Hashing every word would take longer than writing it. A block is instead a random window of one
+ * pool of hashes, mixed with a key of its own, so values repeat no more often than by chance. */
 static void fill_random(void *out, size_t size_bytes, scalar_kind kind, uint64_t seed,
                         const value_range *range)
 {
-    uint64_t stream = random_at(seed, 0);
+    random_stream stream = {.seed = random_at(seed, 0)};
+    uint64_t pool[POOL_WINDOWS + BLOCK_BYTES / 8];
     block bits;
 
+    for (size_t i = 0; i < COUNT_OF(pool); i++)
+        pool[i] = random_next(&stream);
+
     for (size_t at = 0; at < size_bytes; at += BLOCK_BYTES) {
+        const uint64_t *window = pool + random_below(&stream, POOL_WINDOWS);
+        uint64_t key = random_next(&stream);
+
         for (size_t i = 0; i < BLOCK_BYTES / 8; i++)
-            bits.u64[i] = random_at(stream, at / 8 + i);
+            bits.u64[i] = window[i] ^ key;
 
         mappers[kind](&bits, range);
         memcpy((char *)out + at, &bits, smaller(BLOCK_BYTES, size_bytes - at));

@@ -1,0 +1,7 @@
+/* Fuzzes the .npy reader. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    return fuzz_decoder(datafile_decode_npy, data, size_bytes);
+}

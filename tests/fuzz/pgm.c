@@ -1,0 +1,7 @@
+/* Fuzzes the PGM reader. */
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    return fuzz_decoder(datafile_decode_pgm, data, size_bytes);
+}
