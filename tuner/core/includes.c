@@ -205,7 +205,7 @@ static int add_file(include_walk *walk, char *path)
 static char *path_in_folder(build_flag flag, const char *name)
 {
     char *folder = flags_unquoted(flag);
-    char *path = folder ? text_format("%s/%s", folder, name) : NULL;
+    char *path = folder ? text_format("%s/%s", *folder ? folder : ".", name) : NULL;
 
     free(folder);
     return path;
