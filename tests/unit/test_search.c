@@ -319,7 +319,7 @@ static void refusals_teach_a_limit_and_do_not_end_the_search(void **state)
     run_plan(plan, NORMAL);
 
     assert_true(bowl_ns(winner(MODES_ALL)) < 1.46e6);
-    assert_in_range(count_with_status(TRIAL_REFUSED), 2, 15);
+    assert_in_range(count_with_status(TRIAL_REFUSED), 2, 25);
 }
 
 static trial_status right_in_one_warp(candidate what, size_t earlier_launches)

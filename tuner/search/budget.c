@@ -17,9 +17,15 @@ static const double QUICK_KERNEL_S = 0.01;
 
 /* For each time that the number of builds doubles, the part of `explore_s` that is added. */
 static const double GPU_TIME_FOR_PARAMS = 1.3;
-static const double CPU_TIME_FOR_PARAMS = 6;
+static const double CPU_TIME_FOR_PARAMS = 5;
 
-enum { MAX_FAULTS = 8, MAX_BROKEN_BUILDS = 24, MAX_REFUSALS = 150, EXHAUSTIVE_PATIENCE = 4 };
+enum {
+    MAX_FAULTS = 8,
+    MAX_TIMEOUTS = 6,
+    MAX_BROKEN_BUILDS = 24,
+    MAX_REFUSALS = 150,
+    EXHAUSTIVE_PATIENCE = 4
+};
 
 budget budget_for(const search *s)
 {
@@ -60,11 +66,13 @@ double budget_used(const search *s)
     const ledger *book = &s->book;
     double sizes =
         (double)sizes_measured(book) + (double)book->status_counts[TRIAL_WRONG_OUTPUT] / 3;
-    double time_used = book->spent_s / (s->allowed.explore_s * budget_stretch(s));
-    double used = fmin(time_used, sizes / (double)s->allowed.least_sizes);
 
-    if (s->settings.counts_only)
-        used = 0;
+    /* Builds differ too much in cost for an estimate, and beside them starting up counts for
+     * little. */
+    double spent_s = s->space.build_count > 1 ? fmax(book->spent_s, s->elapsed_s) : book->spent_s;
+    double time_used = spent_s / (s->allowed.explore_s * budget_stretch(s));
+    double used =
+        s->settings.counts_only ? 0 : fmin(time_used, sizes / (double)s->allowed.least_sizes);
 
     return fmin(1, fmax(used, sizes / (double)s->allowed.most_sizes));
 }
@@ -101,6 +109,7 @@ bool budget_out_of_hope(const search *s)
                counts[TRIAL_BUILD_FAILED] >= MAX_BROKEN_BUILDS * patience ||
                (!exhaustive && refusals >= MAX_REFUSALS);
     }
-    return !exhaustive && (faults >= MAX_FAULTS + counts[TRIAL_OK] ||
-                           refusals + counts[TRIAL_BUILD_FAILED] >= MAX_REFUSALS);
+    return !exhaustive &&
+           (faults >= MAX_FAULTS + counts[TRIAL_OK] || counts[TRIAL_TIMED_OUT] >= MAX_TIMEOUTS ||
+            refusals + counts[TRIAL_BUILD_FAILED] >= MAX_REFUSALS);
 }

@@ -100,7 +100,7 @@ static void mark_leaders(search *s, unsigned modes)
         unsigned mode = 1U << t->what.mode;
         trial *rivals[RANK_RIVALS];
 
-        if (!(modes & mode) || !rank_is_tie(s, t, best))
+        if (t->role != ROLE_WINNER || !(modes & mode) || !rank_is_tie(s, t, best))
             continue;
         if (marked_modes & mode && !rank_is_dead_heat(s, t, best))
             continue;
@@ -128,8 +128,6 @@ void confirm_start(search *s)
 
     add_group_winners(s);
     add_finalist(s, baseline, ROLE_WINNER);
-    for (size_t i = 0; i < COUNT_OF(ANSWER_MODES); i++)
-        mark_leaders(s, ANSWER_MODES[i]);
 
     for (size_t i = 0; s->settings.confirm_hints && i < s->settings.hint_count; i++) {
         trial *hint = ledger_find_ok(&s->book, s->settings.hints[i]);
@@ -207,6 +205,8 @@ void confirm_next(batch *out, search *s)
         if (s->turn == s->finalist_count) {
             s->turn = 0;
             s->round++;
+            for (size_t i = 0; s->round == BRIEF_ROUNDS && i < COUNT_OF(ANSWER_MODES); i++)
+                mark_leaders(s, ANSWER_MODES[i]);
         }
     }
 }

@@ -8,6 +8,7 @@ enum {
     BEST_TURN = 4,     /* one in so many times the best again, to follow drift */
     DULL_STEPS_TO_STOP = 3,
     LEAST_SIZES_FOR_FLAT = 10,
+    TRIALS_BEFORE_REPEATS = 6, /* the first to lead are seldom worth a second launch */
     SPLIT_TWINS = 2,
     SWEEP_BATCH = 16,
     TRIES_PAST_LIMIT = 3
@@ -167,7 +168,8 @@ static void add_guided(batch *out, search *s)
         s->guided_done = true;
         if (s->stop == STOP_UNFINISHED)
             s->stop = s->guide.list.count == 0 ? STOP_EXHAUSTED : STOP_EVALUATION_LIMIT;
-    } else if (best && s->book.trial_count % BEST_TURN < out->new_count) {
+    } else if (best && s->book.trial_count >= TRIALS_BEFORE_REPEATS &&
+               s->book.trial_count % BEST_TURN < out->new_count) {
         batch_add(out, s, best->candidate, 0);
     }
 }
@@ -243,7 +245,7 @@ void explore_next(batch *out, search *s)
 
         s->best_level = best ? best->level : 0;
         add_opening(out, s);
-        if (out->count == 0)
+        if (out->count == 0 && s->book.trial_count >= TRIALS_BEFORE_REPEATS)
             add_repeats(out, s);
         if (out->count == 0)
             add_guided(out, s);

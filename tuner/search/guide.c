@@ -144,9 +144,18 @@ void guide_update(guide *g)
 
 static double expected_improvement(double improvement, double deviation)
 {
-    double z = fmax(improvement / deviation, -8);
+    double z = fmax(improvement / deviation, -30);
 
     return deviation * (z * normal_below(z) + exp(-z * z / 2) / sqrt(2 * M_PI));
+}
+
+/* The part of a candidate's uncertainty that a launch or two would clear up. Without this, noise
+ * sends the search to the best size's nearest neighbours, which it cannot tell apart. */
+static double resolvable(const guide *g, double deviation)
+{
+    double noise = g->book->noise / g->zoom;
+
+    return deviation * deviation / sqrt(deviation * deviation + noise * noise);
 }
 
 static double new_build_cost(const guide *g)
@@ -164,15 +173,6 @@ static double chance_of_running(const guide *g, size_t place)
     bool too_large = refused_volume && shape_volume(what->local) >= refused_volume;
 
     return g->success[place] * (too_large ? SUCCESS_ABOVE_REFUSAL : 1);
-}
-
-static bool is_too_early(const guide *g, size_t place)
-{
-    traits of = {0};
-
-    of.axis[AXIS_VOLUME] =
-        g->list.blocks[place / MODEL_LANES].axis[AXIS_VOLUME][place % MODEL_LANES];
-    return g->book->trial_count < TRIALS_BEFORE_DOUBTFUL && traits_doubtful(&of);
 }
 
 /* While no size works, the usual cause is a limit on the volume, so a new volume is the best bet.
@@ -213,10 +213,12 @@ suggestion guide_suggest(guide *g, unsigned modes, bool allow_new_build)
             continue;
 
         double score = USUAL_SCORE + g->list.sketches[at].penalty + g->mean[place];
-        double hope = probing ? worth_as_a_probe(g, at)
-                              : expected_improvement(to_beat - score, g->deviation[place]);
+        double hope =
+            probing ? worth_as_a_probe(g, at)
+                    : expected_improvement(to_beat - score, resolvable(g, g->deviation[place]));
         double gain = hope * chance_of_running(g, place) * g->zoom;
-        double worth = is_too_early(g, place) ? 0 : gain / (new_build ? build_cost : 1);
+        bool too_early = g->book->trial_count < TRIALS_BEFORE_DOUBTFUL && traits_doubtful(what);
+        double worth = too_early ? 0 : gain / (new_build ? build_cost : 1);
 
         if (worth > chosen_worth) {
             chosen = (suggestion){at, worth > 0 ? gain : 0, place};

@@ -10,12 +10,12 @@ static const double USUAL_SCALES[SCALE_AXES + SHAPE_AXES + 1] = {
     [SCALE_PARAMS] = 0.3,
     [SCALE_OWN] = 0.05,
     [SCALE_AXES + AXIS_X] = 0.15,
-    [SCALE_AXES + AXIS_Y] = 0.02,
+    [SCALE_AXES + AXIS_Y] = 0.04,
     [SCALE_AXES + AXIS_Z] = 0.04,
     [SCALE_AXES + AXIS_VOLUME] = 0.2,
     [SCALE_AXES + AXIS_RAGGED] = 0.2,
     [SCALE_AXES + AXIS_AUTO] = 4,
-    [SCALE_AXES + SHAPE_AXES] = 0.15,
+    [SCALE_AXES + SHAPE_AXES] = 0.1,
 };
 
 /* Of a scale's logarithm: how far it may stray from the usual, and the step of one refit. */

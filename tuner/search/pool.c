@@ -225,10 +225,9 @@ keyed_candidate *pool_sweep_order(const pool *list)
         return NULL;
 
     for (size_t i = 0; i < count; i++) {
-        traits of;
+        bool doubtful = traits_doubtful(&list->table->space->candidates[i]);
 
-        traits_of(&of, list->table, i);
-        order[i].key = of.penalty + (traits_doubtful(&of) ? after_all_others : 0);
+        order[i].key = list->sketches[i].penalty + (doubtful ? after_all_others : 0);
         order[i].candidate = (uint32_t)i;
     }
     qsort(order, count, sizeof *order, compare_keys);

@@ -113,6 +113,24 @@ static trial *fastest_in_line(const search *s, unsigned modes)
     return fastest;
 }
 
+/* Among builds, one that was confirmed in full goes before one that only ties with it. */
+static trial *settle_tie(const search *s, trial *fastest)
+{
+    trial *chosen = fastest;
+
+    for (size_t i = 0; i < s->finalist_count; i++) {
+        trial *t = s->finalists[i];
+
+        if (t->what.mode != fastest->what.mode || t->leading < chosen->leading ||
+            !rank_is_tie(s, t, fastest) || !is_next_in_line(s, t))
+            continue;
+        if (t->leading > chosen->leading ||
+            (rank_is_dead_heat(s, t, fastest) && rank_is_plainer(s, t, chosen)))
+            chosen = t;
+    }
+    return chosen;
+}
+
 /* A mode asks more of the caller than those before it, so it must not merely tie with them. */
 static trial *next_preferred(const search *s)
 {
@@ -126,17 +144,7 @@ static trial *next_preferred(const search *s)
             fastest = t;
     }
 
-    trial *chosen = fastest;
-
-    for (size_t i = 0; fastest && i < s->finalist_count; i++) {
-        trial *t = s->finalists[i];
-
-        if (t->what.mode == fastest->what.mode && t->leading >= fastest->leading &&
-            rank_is_dead_heat(s, t, fastest) && is_next_in_line(s, t) &&
-            rank_is_plainer(s, t, chosen))
-            chosen = t;
-    }
-    return chosen;
+    return fastest ? settle_tie(s, fastest) : NULL;
 }
 
 static void note_wins(const search *s, trial *t)

@@ -4,7 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_WARP = 32, USUAL_VOLUME = 256, RESIDENT_ITEMS = 2048 };
+enum {
+    USUAL_WARP = 32,
+    USUAL_VECTOR = 8,
+    WARPS_TO_REPAY = 4,
+    USUAL_VOLUME = 256,
+    RESIDENT_ITEMS = 2048,
+    LEAST_PLAUSIBLE_ITEMS = 16
+};
 
 typedef struct {
     double cost;
@@ -135,7 +142,8 @@ static float raggedness(size_t width, size_t warp)
 
 static void add_size_flaws(traits *out, const search_space *space, shape local)
 {
-    size_t warp = space->preferred_items ? space->preferred_items : USUAL_WARP;
+    size_t usual_warp = space->device == DEVICE_CPU ? USUAL_VECTOR : USUAL_WARP;
+    size_t warp = space->preferred_items > 1 ? space->preferred_items : usual_warp;
     size_t volume = shape_volume(local);
     size_t width = local.side[0];
 
@@ -143,7 +151,8 @@ static void add_size_flaws(traits *out, const search_space *space, shape local)
     out->flaw[FLAW_RAGGED] = raggedness(width, warp);
     out->flaw[FLAW_ODD_WIDTH] = is_power_of_two(width) ? 0 : 1;
     out->flaw[FLAW_ODD_VOLUME] = is_power_of_two(volume) ? 0 : 1;
-    out->flaw[FLAW_SMALL] = excess(7, out->axis[AXIS_VOLUME]);
+    out->flaw[FLAW_SMALL] =
+        excess(log2f(WARPS_TO_REPAY * fminf((float)warp, USUAL_WARP)), out->axis[AXIS_VOLUME]);
     out->flaw[FLAW_LARGE] = excess(out->axis[AXIS_VOLUME], 9);
     out->flaw[FLAW_NARROW] = excess(2, out->axis[AXIS_X]);
 
@@ -221,7 +230,7 @@ float traits_build_distance(const trait_table *table, uint32_t build, uint32_t o
     return distance;
 }
 
-bool traits_doubtful(const traits *of)
+bool traits_doubtful(const candidate *what)
 {
-    return of->axis[AXIS_VOLUME] < 4;
+    return what->mode != MODE_AUTO && shape_volume(what->local) < LEAST_PLAUSIBLE_ITEMS;
 }

@@ -50,6 +50,6 @@ void traits_flaw_doubts(float out[FLAW_COUNT], const trait_table *table);
 float traits_build_distance(const trait_table *table, uint32_t build, uint32_t other);
 
 /* Whether the size may be so slow that it is better left until late, as 1x1 is. */
-bool traits_doubtful(const traits *of);
+bool traits_doubtful(const candidate *what);
 
 #endif
