@@ -60,7 +60,9 @@ def tune(kernel: str, size: tuple[int, int], device_name: str, variant: str) -> 
     return [best["block_size_x"], best["block_size_y"]]
 
 
-def time_shapes(name: str, size: tuple[int, int], device_name: str, shapes: list[str]) -> list[float]:
+def time_shapes(
+    name: str, size: tuple[int, int], device_name: str, shapes: list[str]
+) -> list[float]:
     """The median time of each shape in nanoseconds, from interleaved launches."""
     context = cl.Context([find_device(device_name)[2]])
     queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
@@ -72,7 +74,9 @@ def time_shapes(name: str, size: tuple[int, int], device_name: str, shapes: list
 
     def launch(shape: str) -> int:
         local = None if shape == "auto" else tuple(map(int, shape.split("x")))
-        padded = tuple(-(-side // step) * step for side, step in zip(size, local or (1, 1), strict=True))
+        padded = tuple(
+            -(-side // step) * step for side, step in zip(size, local or (1, 1), strict=True)
+        )
         event = kernel(queue, padded, local, *values)
         event.wait()
         return int(event.profile.end - event.profile.start)

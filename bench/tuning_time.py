@@ -1,6 +1,6 @@
 """Races `wgtune tune` against Kernel Tuner on the default device: whole processes, cold caches.
 
-    tuning_time.py WGTUNE [KERNEL:SIZE...]
+tuning_time.py WGTUNE [KERNEL:SIZE...]
 """
 
 import json

@@ -88,9 +88,10 @@ bool variant_can_split(variant *built, const device_context *context)
     if (built->split != SPLIT_UNKNOWN)
         return built->split == SPLIT_SAFE;
 
+    /* A simulator would show the user the errors of these builds. */
     profile_program canary = program_embedded("tuner/measure/split_canary.cl", NULL);
-    bool safe = !built->source->is_binary && !built->limits.required.dims &&
-                !names_a_vendor_builtin(built->source->code.data) &&
+    bool safe = !context->checks_bounds && !built->source->is_binary &&
+                !built->limits.required.dims && !names_a_vendor_builtin(built->source->code.data) &&
                 builds_when_poisoned(context, built->source, built->defines) &&
                 !builds_when_poisoned(context, &canary, "");
 

@@ -223,6 +223,8 @@ void worker_compile(worker *w, const candidate *candidates, size_t count)
 {
     step_timeouts timeouts = timeouts_of(w);
 
+    /* These launches are brief, and one that is given up is only left to be compiled later. */
+    timeouts.step_s[STEP_FIRST_LAUNCH] = SIZE_COMPILE_S;
     if (w->compilers.count > 0 && ready(w, NULL) == 0)
         compilers_run(&w->compilers, &w->main, candidates, count, &timeouts);
 }

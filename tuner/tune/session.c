@@ -19,6 +19,7 @@ typedef struct {
     char *reason;
     size_t kernel_items;
     unsigned launches; /* in this session */
+    bool compiled;
 } candidate_notes;
 
 typedef struct {
@@ -221,12 +222,11 @@ static void compile_ahead(session *s, const search_request *batch, size_t count)
     size_t fresh_count = 0;
 
     for (size_t i = 0; i < count; i++) {
-        bool is_new = s->notes[batch[i].candidate].launches == 0;
+        candidate_notes *notes = &s->notes[batch[i].candidate];
 
-        for (size_t earlier = 0; earlier < i; earlier++)
-            is_new &= batch[earlier].candidate != batch[i].candidate;
-        if (is_new)
+        if (!notes->compiled && notes->launches == 0)
             fresh[fresh_count++] = s->space->candidates[batch[i].candidate];
+        notes->compiled = true;
     }
     worker_compile(s->job->load.worker, fresh, fresh_count);
 }
@@ -248,13 +248,8 @@ static int run_batch(session *s, const search_request *batch, size_t count, erro
     bool confirming = out_of_time(s); /* what is asked after the limit is needed for an answer */
     int code = 0;
 
-    if (s->notes[s->baseline].launches == 0) {
-        code = launch(&s->baseline_outcome, s, (search_request){s->baseline, 0}, error);
-        s->baseline_is_untold = true;
-    }
-
     /* Until a size has worked, compiling ahead may only multiply a crash or a hang. */
-    if (code == 0 && job->evidence.witness.seen)
+    if (job->evidence.witness.seen)
         compile_ahead(s, batch, count);
 
     for (size_t i = 0; i < count && code == 0 && !padding_failed(s); i++) {
@@ -271,10 +266,24 @@ static int run_batch(session *s, const search_request *batch, size_t count, erro
     return code;
 }
 
+/* The other cores compile the first hints while the baseline compiles. */
+static int launch_baseline(session *s, error_text *error)
+{
+    search_request first[SEARCH_MAX_BATCH] = {{.candidate = s->baseline}};
+    size_t count = 1;
+
+    for (; count <= s->hints.count && count < 2 * worker_compilers(s->job->load.worker); count++)
+        first[count].candidate = s->hints.positions[count - 1];
+    compile_ahead(s, first, count);
+
+    s->baseline_is_untold = true;
+    return launch(&s->baseline_outcome, s, first[0], error);
+}
+
 static int explore(session *s, error_text *error)
 {
     search_request batch[SEARCH_MAX_BATCH];
-    int code = 0;
+    int code = launch_baseline(s, error);
 
     while (code == 0 && !padding_failed(s)) {
         size_t count = search_next(s->search, batch, elapsed_s(s));
