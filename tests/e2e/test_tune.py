@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import signal
+import sqlite3
 import subprocess
 import time
 from contextlib import suppress
@@ -138,8 +139,8 @@ def is_running(pid):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interruption_keeps_results_leaves_no_worker_and_resumes(wgtune, ending):
     def runs():
-        done = wgtune.run("report", "--format", "json", status=None)
-        return done.stdout.count('"fingerprint"')
+        with suppress(sqlite3.OperationalError):
+            return wgtune.db.exists() and sql(wgtune, "SELECT count(*) FROM runs")[0][0]
 
     short = wgtune.profile(kernel(), name="short", sizes=["2x1"])
     endless = wgtune.profile(kernel(), name="endless", padding=True)
