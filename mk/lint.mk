@@ -1,5 +1,5 @@
 # `make lint` checks every file's format and runs the linters; `scripts/setup.sh lint` installs
-# them. The source, unlike the tests, must also be free of warnings and pass mypy --strict.
+# them. The source, unlike tests and benchmarks, must also pass -Werror and mypy --strict.
 
 lint_files = $(sort $(shell find $(wildcard $(1)) -type f -name '$(2)' -not -path '*/build/*'))
 
@@ -17,7 +17,7 @@ lint-format:
 lint-c: $(LINT_STAMPS)
 
 build/lint/%.ok: LINT_WARNINGS := $(WARNINGS) -Werror
-build/lint/tests/%.ok: LINT_WARNINGS := -w
+build/lint/tests/%.ok build/lint/bench/%.ok: LINT_WARNINGS := -w
 
 # clang-tidy counts the warnings that it suppressed, so its output shows only after a failure.
 build/lint/%.ok: % $(LINT_HEADERS) .clang-tidy
