@@ -52,21 +52,28 @@ static int read_side(size_t *out, const cJSON *value, error_text *error)
 
 static int read_param(double *out, configuration_list *list, const cJSON *value, error_text *error)
 {
-    size_t at = 0;
-
     *out = cJSON_GetNumberValue(value);
     if (fabs(*out) < TEXT_UNIT)
         return 0;
 
-    while (at < list->text_count && !cJSON_Compare(list->texts[at], value, true))
-        at++;
-    if (at == CONFIGURATIONS_MAX_TEXTS)
-        return error_set(error, WGTUNE_ERROR_INPUT, "over %d different values are not numbers",
-                         CONFIGURATIONS_MAX_TEXTS);
-    if (at == list->text_count && !(list->texts[list->text_count++] = cJSON_Duplicate(value, true)))
+    char *text = cJSON_PrintUnformatted(value);
+
+    if (!text)
         return error_no_memory(error);
 
-    *out = (double)(at + 1) * TEXT_UNIT;
+    int at = text_find(text, (const char *const *)list->texts, list->text_count);
+
+    if (at < 0 && list->text_count < CONFIGURATIONS_MAX_TEXTS) {
+        at = (int)list->text_count;
+        list->texts[list->text_count++] = text;
+    } else {
+        cJSON_free(text);
+    }
+
+    if (at < 0)
+        return error_set(error, WGTUNE_ERROR_INPUT, "over %d different values are not numbers",
+                         CONFIGURATIONS_MAX_TEXTS);
+    *out = (at + 1) * TEXT_UNIT;
     return 0;
 }
 
@@ -207,7 +214,7 @@ void configurations_clear(configuration_list *list)
     for (size_t i = 0; i < list->key_count; i++)
         free(list->keys[i].name);
     for (size_t i = 0; i < list->text_count; i++)
-        cJSON_Delete(list->texts[i]);
+        cJSON_free(list->texts[i]);
     free(list->candidates);
     free(list->params);
     *list = (configuration_list){0};
@@ -223,11 +230,10 @@ cJSON *configurations_json(const configuration_list *list, size_t at)
         double value = key->is_side ? (double)what->local.side[key->position]
                                     : row_of(list, what->build)[key->position];
 
-        cJSON_AddItemToObject(
-            object, key->name,
-            value < TEXT_UNIT
-                ? cJSON_CreateNumber(value)
-                : cJSON_Duplicate(list->texts[(size_t)(value / TEXT_UNIT) - 1], true));
+        cJSON_AddItemToObject(object, key->name,
+                              value < TEXT_UNIT
+                                  ? cJSON_CreateNumber(value)
+                                  : cJSON_CreateRaw(list->texts[(size_t)(value / TEXT_UNIT) - 1]));
     }
     return object;
 }

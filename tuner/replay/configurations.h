@@ -30,7 +30,7 @@ typedef struct {
     size_t param_count;
     size_t build_count;
 
-    cJSON *texts[CONFIGURATIONS_MAX_TEXTS];
+    char *texts[CONFIGURATIONS_MAX_TEXTS]; /* as JSON */
     size_t text_count;
 } configuration_list;
 

@@ -7,6 +7,9 @@
 
 enum { MAX_VALUE_BYTES = STREAM_MAX_VALUE_MIB << 20, WINDOW_BYTES = 3 * MAX_VALUE_BYTES };
 
+enum { MAX_TEXT_GIB = 8 };
+static const char TOO_LONG[] = "the text is over the limit of 8 GiB";
+
 json_stream stream_of_memory(const char *text, size_t size_bytes)
 {
     return (json_stream){.at = text, .end = text + size_bytes, .read_bytes = size_bytes};
@@ -54,8 +57,8 @@ static void refill(json_stream *stream)
     if (status != Z_OK)
         stream->fault =
             status == Z_ERRNO ? strerror(errno) : "the gzip data is damaged or cut short";
-    else if (stream->read_bytes > (uint64_t)STREAM_MAX_GIB << 30)
-        stream->fault = "the text is over the limit of 8 GiB";
+    else if (stream->read_bytes > (uint64_t)MAX_TEXT_GIB << 30)
+        stream->fault = TOO_LONG;
 }
 
 static void skip_space(json_stream *stream)

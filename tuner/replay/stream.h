@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <zlib.h>
 
-enum { STREAM_MAX_VALUE_MIB = 4, STREAM_MAX_GIB = 8 };
+enum { STREAM_MAX_VALUE_MIB = 4 };
 
 typedef struct {
     const char *at;

@@ -186,7 +186,7 @@ static double worth_as_a_probe(const guide *g, size_t at)
         if (g->failure.points[i].axis[AXIS_AUTO] == 0)
             nearest = fmin(nearest, fabs(log2(volume) - g->failure.points[i].axis[AXIS_VOLUME]));
     }
-    return pow(0.1 + fmin(nearest, 3), 2) * exp(-g->list.sketches[at].penalty);
+    return pow(0.1 + fmin(nearest, 3), 2) * expf(-g->list.sketches[at].penalty);
 }
 
 suggestion guide_suggest(guide *g, unsigned modes, bool allow_new_build)
