@@ -24,6 +24,9 @@ static const double CLOSE_DEVIATIONS = 2;
 static const double COMMON_OUTLIERS = 0.04;
 static const double OUTLIER_GAP = 1.1;
 
+/* An exact size gets its turn if it promises this share of what the best bet does. */
+static const double UNPADDED_WORTH = 0.03;
+
 static size_t evaluations_left(const search *s, const batch *out)
 {
     size_t limit = s->settings.max_evaluations;
@@ -117,7 +120,9 @@ static suggestion next_suggestion(search *s, bool allow_new_build)
     if (unpadded_lags && (++s->steps % UNPADDED_TURN == 0 || any.gain < s->allowed.least_gain)) {
         suggestion unpadded = guide_suggest(&s->guide, MODES_UNPADDED, allow_new_build);
 
-        if (unpadded.candidate != SEARCH_NONE && unpadded.gain > s->allowed.least_gain)
+        if (unpadded.gain > fmax(s->allowed.least_gain, UNPADDED_WORTH * any.gain) &&
+            (unpadded.gain > SEARCH_MARGIN ||
+             !traits_doubtful(&s->space.candidates[unpadded.candidate])))
             return unpadded;
     }
     return any;

@@ -193,6 +193,7 @@ suggestion guide_suggest(guide *g, unsigned modes, bool allow_new_build)
 {
     const trial *best = ledger_best(g->book, modes & g->list.modes);
     double to_beat = best ? score_of(g, best->level) : 3 * USUAL_SCORE;
+    double gap_per_score = g->zoom * exp(best ? to_beat : 0);
     double build_cost = new_build_cost(g);
     bool probing = g->failure.count > 1 && !ledger_best(g->book, MODES_ALL & ~(1U << MODE_AUTO));
     suggestion chosen = {.candidate = SEARCH_NONE};
@@ -216,7 +217,7 @@ suggestion guide_suggest(guide *g, unsigned modes, bool allow_new_build)
         double hope =
             probing ? worth_as_a_probe(g, at)
                     : expected_improvement(to_beat - score, resolvable(g, g->deviation[place]));
-        double gain = hope * chance_of_running(g, place) * g->zoom;
+        double gain = hope * chance_of_running(g, place) * gap_per_score;
         bool too_early = g->book->trial_count < TRIALS_BEFORE_DOUBTFUL && traits_doubtful(what);
         double worth = too_early ? 0 : gain / (new_build ? build_cost : 1);
 

@@ -157,8 +157,9 @@ static bool is_centre(const pool *list, size_t candidate_at)
 static void follow_fastest(pool *list)
 {
     trial *fastest[POOL_CENTRES];
-    size_t count =
-        ledger_fastest(fastest, POOL_CENTRES, list->book, list->modes & ~(1U << MODE_AUTO));
+    /* The driver's choice has no neighbours in size, but its build has. */
+    unsigned left_out = list->table->param_axes > 0 ? 0 : 1U << MODE_AUTO;
+    size_t count = ledger_fastest(fastest, POOL_CENTRES, list->book, list->modes & ~left_out);
 
     for (size_t i = 0; i < count; i++) {
         size_t slot = 0;
