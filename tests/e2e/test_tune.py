@@ -47,9 +47,9 @@ def test_a_repeat_answers_from_the_store_until_something_changes(wgtune):
 
     wgtune.profile(kernel())
     assert [from_store(), from_store(), from_store("--force")] == [False, True, False]
-    assert not from_store("--max-evaluations", 9)
+    assert not from_store("--effort", "normal")
     wgtune.profile(kernel(statement="out[i] = 3 * in[i];"))
-    assert not from_store("--max-evaluations", 9)
+    assert not from_store()
 
 
 def test_a_time_limit_still_gives_an_answer(wgtune):

@@ -17,8 +17,8 @@ static bool match(const char *type, compare_rule rule, host_array actual, host_a
 
 static bool floats_match(float actual, float expected)
 {
-    return match("float", COMPARE_ELEMENTS, ARRAY(float, 1, 1, actual),
-                 ARRAY(float, 1, 1, expected));
+    return match("float", COMPARE_ELEMENTS, ARRAY(float, 1, 1, 1, 1, 1, actual),
+                 ARRAY(float, 1, 1, 1, 1, 1, expected));
 }
 
 static void rounding_passes_and_errors_do_not(void **state)

@@ -7,21 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak command_devices
-#pragma weak command_candidates
-#pragma weak command_compare
-#pragma weak command_tune
-#pragma weak command_query
-#pragma weak command_report
-#pragma weak command_diff
-#pragma weak command_init
-#pragma weak command_id
-#pragma weak command_merge
-#pragma weak command_forget
-#pragma weak command_replay
-#pragma weak command_record
-#pragma weak command_run
-
 static const command *const commands[] = {
     &command_tune,   &command_query, &command_compare, &command_report,     &command_init,
     &command_record, &command_run,   &command_devices, &command_candidates, &command_id,
@@ -55,8 +40,7 @@ static void print_help(FILE *out)
           "Commands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
 
     fputs("\nExamples:\n"
           "  wgtune tune\n"
@@ -82,7 +66,7 @@ static int find_command(const command **out, const char *name, error_text *error
 {
     const char *names[COUNT_OF(commands)];
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        names[i] = commands[i] ? commands[i]->name : "";
+        names[i] = commands[i]->name;
 
     int found = text_find(name, names, COUNT_OF(names));
     if (found >= 0) {
