@@ -212,7 +212,7 @@ def test_too_much_local_memory_never_reaches_the_driver(wgtune):
 def test_a_build_error_shows_the_compilers_log_with_the_users_line(wgtune):
     profile = wgtune.profile("\n\nkernel void run() { nonsense; }")
     assert (
-        ":3:21: use of undeclared identifier 'nonsense'"
+        "mine.cl:3:21: use of undeclared identifier 'nonsense'"
         in wgtune.run("tune", profile, status=2).stderr
     )
     assert statuses(wgtune, profile, "4x4") == ["build-failed"]

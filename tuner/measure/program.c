@@ -1,6 +1,8 @@
 /* Builds programs and makes kernels. */
 #include "measure/program.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,8 +31,13 @@ static cl_program create(const device_context *context, const profile_program *s
                                          &source->code.size_bytes, &binary, NULL, status);
     }
 
-    /* The directive makes the log count the user's lines, whatever a driver puts before them. */
-    const char *texts[] = {before ? before : "\n", "\n#line 1\n", source->code.data, "\n", after};
+    /* The directive makes the log name the user's file and lines, not the driver's copy. */
+    const char *name = basename(source->path);
+    char directive[NAME_MAX + 16];
+    snprintf(directive, sizeof directive, "\n#line 1 \"%.*s\"\n",
+             (int)strcspn(name, "\"\\?\r\n") % NAME_MAX, name);
+
+    const char *texts[] = {before ? before : "\n", directive, source->code.data, "\n", after};
     return clCreateProgramWithSource(context->context, after ? 5 : 4, texts, NULL, status);
 }
 

@@ -81,7 +81,7 @@ static int launch(contest *t, contestant *c, launch_purpose purpose, error_text 
 /* The baseline runs first where its output is what the others must match. */
 static int prepare(contest *t, error_text *error)
 {
-    candidate *admitted = calloc(t->count, sizeof *admitted);
+    candidate *admitted = calloc(t->count + 1, sizeof *admitted);
     size_t count = 0;
     if (!admitted)
         return error_no_memory(error);

@@ -44,8 +44,12 @@ int evidence_launch(launch_outcome *out, evidence *e, workload *load, candidate 
                     error_text *error)
 {
     int code = worker_launch(out, load->worker, c, purpose, hopeless_ns, error);
-    if (code != 0 || (out->status == TRIAL_OK && e->witness.seen))
+    if (code != 0)
         return code;
+
+    e->padding_ran |= out->status == TRIAL_OK && c.mode == MODE_PADDED;
+    if (out->status == TRIAL_OK && e->witness.seen)
+        return 0;
 
     sight(out->status == TRIAL_OK ? &e->witness : &e->failure, c, out);
     if (out->status == TRIAL_OK)
@@ -56,7 +60,11 @@ int evidence_launch(launch_outcome *out, evidence *e, workload *load, candidate 
     e->any_wrong |= out->status == TRIAL_WRONG_OUTPUT || out->status == TRIAL_OUT_OF_BOUNDS;
     if (differs && c.mode != MODE_SPLIT)
         sight(c.mode == MODE_PADDED ? &e->padded_dissenter : &e->dissenter, c, out);
-    if (out->status == TRIAL_OUT_OF_BOUNDS && c.mode == MODE_PADDED)
+
+    /* Where there are no guard bands, as around images, an overrun shows as a crash. */
+    bool overran =
+        out->status == TRIAL_OUT_OF_BOUNDS || (out->status == TRIAL_CRASHED && !e->padding_ran);
+    if (overran && c.mode == MODE_PADDED)
         sight(&e->overrun, c, out);
     return 0;
 }

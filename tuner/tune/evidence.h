@@ -16,7 +16,8 @@ typedef struct {
     sighting dissenter; /* the first unpadded launch of the baseline's build with other output */
     sighting overrun;   /* the first padded launch that left its buffers */
     sighting padded_dissenter;
-    bool any_wrong; /* some launch gave wrong output or left its buffers */
+    bool padding_ran; /* some padded launch was correct */
+    bool any_wrong;   /* some launch gave wrong output or left its buffers */
 } evidence;
 
 /* Launches, and notes what came of it. The first correct launch of a profile without a reference is

@@ -33,7 +33,7 @@ static int search_without_padding(run *record, tuning *job, const sighting *proo
                                   error_text *error)
 {
     error_text text;
-    error_write(&text, "%s: \"padding\" is true, but with %s padded %s; tuning without padding",
+    error_write(&text, "%s: \"padding\" is true, but with %s padded, %s; tuning without padding",
                 job->title, shape_text(proof->what.local).chars, proof->outcome.reason.message);
     tell(job, &text);
 

@@ -38,7 +38,7 @@ static int try_plain_baseline(bool *found, error_text *reason, workload *load, u
 
     size_t nearest = space_nearest(
         s, build, space_customary(profile_range_dims(s->profile, s->size), 0), MODES_SINGLE);
-    *found = nearest != SPACE_NONE;
+    *found = s->candidates && nearest != SPACE_NONE;
     if (*found)
         load->baseline = s->candidates[nearest];
     space_clear(s);
