@@ -23,7 +23,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 # Files in other languages, as the tables `embedded_<name>`.
 EMBED_bundle := $(wildcard kernels/*.cl profiles/*.json)
 EMBED_db := $(wildcard db/*.sql db/*/*.sql)
-EMBED_measure := $(wildcard tuner/measure/*.cl tuner/init/*.cl)
+EMBED_measure := $(wildcard tuner/measure/*.cl)
 EMBED_report := $(wildcard tuner/report/assets/*)
 embedded = $(patsubst %,$(BUILD)/obj/embedded/%.o,$(1))
 

@@ -51,7 +51,9 @@ def test_a_guarded_kernel_gets_padding_and_tunes_as_it_is(wgtune, init):
     assert profile["padding"] is True
     assert (args["w"]["value"], args["h"]["value"]) == ("width", "height")
     assert 'guessed w\'s "value": "width"' in said
-    assert wgtune.json("tune", "k.json", "--size", "61x47", "--max-evaluations", 3)[0]["name"] == "k"
+    assert (
+        wgtune.json("tune", "k.json", "--size", "61x47", "--max-evaluations", 3)[0]["name"] == "k"
+    )
 
 
 @pytest.mark.parametrize(

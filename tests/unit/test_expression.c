@@ -74,7 +74,7 @@ static void floating_literals_convert_as_in_c(void **state)
     REAL_AS_IN_C(1.0 / width);
     REAL_AS_IN_C(0.1F * 3 + .5);
     REAL_AS_IN_C(width % 7 + 1e-3);
-    REAL_AS_IN_C(width > 0.5 ? 16777217 : 0.5F);
+    assert_true(value_of("width > 0.5 ? 16777217 : 0.5f").real == 16777216);
     assert_true(value_of("1 / 2 + 0.25").real == 0.25);
 }
 

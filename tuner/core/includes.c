@@ -238,8 +238,9 @@ static int seek_file(include_walk *walk, const char *includer, span header, bool
 }
 
 /* Adds the files that one file names in its #include lines, or else in its #define lines. */
-static int scan_file(include_walk *walk, const source_file *file, bool in_macros)
+static int scan_file(include_walk *walk, size_t position, bool in_macros)
 {
+    const source_file *file = &walk->files[position];
     span text = {file->text.data, file->text.data + file->text.size_bytes};
     int result = 0;
 
@@ -293,12 +294,12 @@ static int scan_files(include_walk *walk)
 
     while (result == 0) {
         if (includes_done < walk->file_count) {
-            result = scan_file(walk, &walk->files[includes_done++], false);
+            result = scan_file(walk, includes_done++, false);
         } else if (walk->has_computed_include && macros_done < walk->file_count) {
             if (macros_done == 0)
                 result = scan_options(walk);
             if (result == 0)
-                result = scan_file(walk, &walk->files[macros_done++], true);
+                result = scan_file(walk, macros_done++, true);
         } else {
             break;
         }
@@ -377,26 +378,4 @@ int source_with_includes(char **out, const char *text, size_t size_bytes, const 
 
     walk_close(&walk);
     return result;
-}
-
-int source_read(file_bytes *out, const char *path, error_text *error)
-{
-    file_bytes text;
-    int result = file_read(&text, path, SOURCE_MAX_BYTES, error);
-    if (result < 0)
-        return result;
-
-    size_t length = strlen(text.data);
-    for (size_t i = length; i < text.size_bytes; i++) {
-        if (text.data[i]) {
-            free(text.data);
-            return error_set(error, WGTUNE_ERROR_INPUT, "%s is not UTF-8 text; save it as UTF-8",
-                             path);
-        }
-    }
-
-    size_t mark_bytes = source_mark_bytes(text.data, length);
-    memmove(text.data, text.data + mark_bytes, length - mark_bytes + 1);
-    *out = (file_bytes){text.data, length - mark_bytes};
-    return 0;
 }

@@ -101,3 +101,25 @@ int source_kernel_identity(identity *out, identity source, const char *function,
     free(flags);
     return 0;
 }
+
+int source_read(file_bytes *out, const char *path, error_text *error)
+{
+    file_bytes text;
+    int result = file_read(&text, path, SOURCE_MAX_BYTES, error);
+    if (result < 0)
+        return result;
+
+    size_t length = strlen(text.data);
+    for (size_t i = length; i < text.size_bytes; i++) {
+        if (text.data[i]) {
+            free(text.data);
+            return error_set(error, WGTUNE_ERROR_INPUT, "%s is not UTF-8 text; save it as UTF-8",
+                             path);
+        }
+    }
+
+    size_t mark_bytes = source_mark_bytes(text.data, length);
+    memmove(text.data, text.data + mark_bytes, length - mark_bytes + 1);
+    *out = (file_bytes){text.data, length - mark_bytes};
+    return 0;
+}

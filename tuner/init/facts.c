@@ -3,23 +3,17 @@
 
 #include "measure/process.h"
 #include "measure/program.h"
+#include "measure/types.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { BUILD_TIMEOUT_S = 300, CODES_PER_SCALAR = 32 };
+enum { BUILD_TIMEOUT_S = 300 };
 
 typedef struct {
     const profile_program *program;
     size_t device;
 } question;
-
-/* As types.cl writes it. */
-typedef struct {
-    cl_uint size_bytes;
-    cl_uint code;
-} probed_type;
 
 int facts_open_device(device_context *out, size_t device, error_text *error)
 {
@@ -82,75 +76,14 @@ static int read_signature(kernel_facts *facts, cl_kernel kernel, const device_en
     return code;
 }
 
-/* Sets the element of each argument whose type's name tells it. Lists the others for types.cl. */
-static void list_unknown_types(FILE *list, kernel_facts *facts)
-{
-    for (size_t i = 0; i < facts->arg_count; i++) {
-        arg_facts *arg = &facts->args[i];
-        const char *type = strcmp(arg->declared.type, "void") ? arg->declared.type : "uchar";
-
-        if (arg->declared.kind != ARG_IMAGE && arg->declared.kind != ARG_SAMPLER &&
-            !element_parse(&arg->element, type))
-            fprintf(list, " WGTUNE_TYPE(%zu, %s)", i, type);
-    }
-}
-
-static int run_probe(probed_type types[PROFILE_MAX_ARGS], const device_context *context,
-                     const profile_program *source, const char *list, error_text *error)
-{
-    profile_program probe = program_embedded("tuner/init/types.cl", "wgtune_types");
-    char *after = text_format("#define WGTUNE_TYPES%s\n%s", list, probe.code.data);
-    cl_program program;
-
-    int code = after ? program_build(&program, context, source, "", NULL, after, error)
-                     : error_no_memory(error);
-    free(after);
-    if (code != 0)
-        return code;
-
-    const size_t size_bytes = PROFILE_MAX_ARGS * sizeof *types;
-    const size_t one = 1;
-    cl_kernel kernel = clCreateKernel(program, probe.function, NULL);
-    cl_mem buffer = clCreateBuffer(context->context, CL_MEM_COPY_HOST_PTR, size_bytes, types, NULL);
-
-    cl_int status = clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
-    if (status == CL_SUCCESS)
-        status = clEnqueueNDRangeKernel(context->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
-    if (status == CL_SUCCESS)
-        status = clEnqueueReadBuffer(context->queue, buffer, CL_TRUE, 0, size_bytes, types, 0, NULL,
-                                     NULL);
-    return opencl_check(status, "ask for the sizes of the kernel's types", error);
-}
-
-static element_type probed_element(probed_type type)
-{
-    size_t lanes = type.code % CODES_PER_SCALAR;
-
-    if (type.code == 0)
-        return (element_type){SCALAR_UCHAR, type.size_bytes, type.size_bytes, true};
-    return (element_type){type.code / CODES_PER_SCALAR, lanes, lanes == 3 ? 4 : lanes, false};
-}
-
-static int resolve_types(kernel_facts *facts, const device_context *context,
+static int resolve_types(kernel_facts *facts, cl_kernel kernel, const device_context *context,
                          const profile_program *source, error_text *error)
 {
-    probed_type types[PROFILE_MAX_ARGS] = {{0}};
-    char *list = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&list, &length);
+    element_type elements[PROFILE_MAX_ARGS];
+    int code = types_resolve(elements, kernel, context, source, "", error);
 
-    if (!stream)
-        return error_no_memory(error);
-    list_unknown_types(stream, facts);
-    fclose(stream);
-
-    int code = length > 0 ? run_probe(types, context, source, list, error) : 0;
-    for (size_t i = 0; i < facts->arg_count; i++) {
-        if (types[i].size_bytes > 0)
-            facts->args[i].element = probed_element(types[i]);
-    }
-
-    free(list);
+    for (size_t i = 0; i < facts->arg_count && code == 0; i++)
+        facts->args[i].element = elements[i];
     return code;
 }
 
@@ -170,7 +103,7 @@ static int answer(void *result, void *context, error_text *error)
     if (code == 0)
         code = read_signature(result, kernel, device.device, error);
     if (code == 0)
-        code = resolve_types(result, &device, asked->program, error);
+        code = resolve_types(result, kernel, &device, asked->program, error);
     return code;
 }
 

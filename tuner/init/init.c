@@ -264,6 +264,11 @@ static int complete_draft(cJSON **out, draft *d, size_t cpu, error_text *error)
         d->request->note("took the kernel \"%s\"; --kernel picks another of: %.2000s",
                          d->facts.function, d->facts.kernel_names);
 
+    if (cpu == DEVICE_NONE)
+        d->request->note(
+            "without a CPU device, such as PoCL, the buffers cannot be measured; check "
+            "each \"count\"");
+
     bool measured = cpu != DEVICE_NONE && measure_buffers(d, p, cpu);
     decide_padding(d, p, cpu, measured);
     profile_free(p);

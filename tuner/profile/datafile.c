@@ -24,7 +24,7 @@ typedef struct {
     size_t size_bytes;
 } mapping;
 
-/* NULL, or why the file cannot be mapped. */
+/* Maps the file, or else says why it cannot. */
 static const char *map_descriptor(mapping *out, int descriptor)
 {
     struct stat status;
@@ -38,9 +38,12 @@ static const char *map_descriptor(mapping *out, int descriptor)
     if (status.st_size > (int64_t)MAX_FILE_GIB << 30)
         return "it is larger than 64 GiB";
 
-    out->size_bytes = (size_t)status.st_size;
-    out->bytes = mmap(NULL, out->size_bytes, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    return out->bytes == MAP_FAILED ? strerror(errno) : NULL;
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return strerror(errno);
+
+    *out = (mapping){bytes, (size_t)status.st_size};
+    return "";
 }
 
 static int map_file(mapping *out, const char *path, error_text *error)
@@ -51,7 +54,9 @@ static int map_file(mapping *out, const char *path, error_text *error)
 
     if (descriptor >= 0)
         close(descriptor);
-    return problem ? error_set(error, WGTUNE_ERROR_INPUT, "cannot read %s: %s", path, problem) : 0;
+    if (!out->bytes)
+        return error_set(error, WGTUNE_ERROR_INPUT, "cannot read %s: %s", path, problem);
+    return 0;
 }
 
 int datafile_decode_raw(const data_target *target, const unsigned char *bytes, size_t size_bytes,

@@ -31,7 +31,7 @@ typedef struct {
 extern const scalar_type scalar_types[SCALAR_COUNT];
 
 /* A struct is as many uchar lanes as it has bytes; a pixel has a lane for each channel. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): there are few of them */
     scalar_kind scalar;
     size_t lanes;
     size_t stored_lanes; /* 4 for a vector of 3; else `lanes` */
