@@ -96,6 +96,8 @@ int answers_open(answer_reader **out, const char *path, int wait_ms, error_text 
         db->fault = WGTUNE_REASON_NO_DATABASE;
         return error_set(error, WGTUNE_ERROR_STORE, "%s: the database is empty", path);
     }
+    if (code == 0)
+        code = sql_execute(db, sql_text("reader_settings"), error);
     return code == 0 && version > SQL_SCHEMA_VERSION ? check_oldest_reader(db, error) : code;
 }
 

@@ -35,8 +35,9 @@ BENCHMARKS += bench-lookup
 
 $(BUILD)/obj/bench/lookup.o: WARNINGS += -Wno-unused-parameter
 
-$(BUILD)/bench/lookup: $(BUILD)/obj/bench/lookup.o \
-		$(call objects,tests/support/live_kernel.c tests/support/sample_runs.c) $(BUILD)/internal.a
+LIVE_KERNEL := $(call objects,tests/support/live_kernel.c tests/support/sample_runs.c)
+
+$(BUILD)/bench/lookup: $(BUILD)/obj/bench/lookup.o $(LIVE_KERNEL) $(BUILD)/internal.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(TOOL_LIBS)
 
@@ -56,3 +57,16 @@ $(BUILD)/bench/estimates: $(BUILD)/obj/bench/estimates.o $(BUILD)/internal.a
 
 bench-estimates: $(BUILD)/bench/estimates
 	$(foreach range,$(ESTIMATE_RANGES),$< $(<D) $(subst :, ,$(range)) $(ESTIMATE_COUNT) &&) true
+
+SPLIT_SIZE ?= 4099x4099
+
+BENCHMARKS += bench-split
+.PHONY: bench-split
+
+$(BUILD)/bench/split: $(BUILD)/obj/bench/split/split.o $(LIVE_KERNEL) $(BUILD)/internal.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(TOOL_LIBS)
+
+bench-split: $(BUILD)/bench/split $(BUILD)/wgtune
+	$(BUILD)/wgtune tune bench/split/transpose.json --size $(SPLIT_SIZE) --db $<.db --force
+	$< $<.db bench/split/transpose.cl $(SPLIT_SIZE)

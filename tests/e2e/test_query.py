@@ -22,7 +22,7 @@ def text_of(local):
 def rewrite_results(wgtune, change):
     """Passes the stored runs through `change`, by way of the JSON archive."""
     archive = json.loads(wgtune.run("report", "--format", "json").stdout)
-    for run in archive["runs"]:
+    for run in archive:
         change(run)
     wgtune.db.unlink()
     (wgtune.folder / "edited.json").write_text(json.dumps(archive))
@@ -90,30 +90,30 @@ def test_set_chooses_the_constants_and_the_build(wgtune):
 
 
 def test_another_drivers_result_in_the_system_database_is_stale(wgtune):
-    wgtune.run("tune", "transpose", "--size", "64x64", *QUICK)
-    rewrite_results(wgtune, lambda run: run["device"].update(driver="0.1"))
+    wgtune.run("tune", "transpose", "--size", "342x129", *QUICK)
+    rewrite_results(wgtune, lambda run: run["device_info"].update(driver="0.1"))
     system = {"WGTUNE_SYSTEM_DB": str(wgtune.db.rename(wgtune.folder / "system.db"))}
 
-    assert wgtune.json("query", "transpose", "--size", "64x64", env=system)["stale"]
+    assert wgtune.json("query", "transpose", "--size", "342x129", env=system)["stale"]
 
 
 def test_a_tuned_range_gives_estimates_between_its_samples(wgtune):
-    tune = ("tune", "transpose", "--size", "40x40..90x90", *QUICK)
+    tune = ("tune", "transpose", "--size", "40x40..60x60", *QUICK)
     sizes = [result["size"] for result in wgtune.json(*tune)]
-    assert (sizes[0], sizes[-1]) == ([40, 40], [90, 90])
+    assert (sizes[0], sizes[-1]) == ([40, 40], [60, 60])
     assert all(result["from_store"] for result in wgtune.json(*tune))
 
     def slow_down_auto(run):
         for trial in run["trials"]:
             if trial["mode"] == "auto":
                 trial["samples_ns"] = [10**9] * len(trial["samples_ns"])
-                trial.update(median_ns=10**9, low_ns=10**9, high_ns=10**9)
+                trial.update(median_ns=10**9, interval_ns=[10**9, 10**9])
 
     rewrite_results(wgtune, slow_down_auto)
-    answer = wgtune.json("query", "transpose", "--size", "71x59", "--padded")
+    answer = wgtune.json("query", "transpose", "--size", "55x47", "--padded")
     assert answer["match"] == "estimated"
-    assert all(whole % side == 0 for whole, side in zip(answer["global"], answer["local"]))
-    wgtune.run("query", "transpose", "--size", "91x91", "--padded", status=3)
+    assert all(answer["global"][d] % answer["local"][d] == 0 for d in range(2))
+    wgtune.run("query", "transpose", "--size", "61x61", "--padded", status=3)
 
 
 def test_the_example_launches_with_the_tuned_size(wgtune, root, build):

@@ -70,7 +70,10 @@ static void a_stored_size_that_is_illegal_is_passed_over(void **state)
 {
     bound_store("count", "64x64", "4x16", MODE_EXACT);
     sqlite3_close(tamper("UPDATE answers SET local_x = 7 WHERE rank = 1"));
+    assert_launch(ask(opened(BOUND_DB), "64x64"), "auto", WGTUNE_REASON_NONE);
 
+    sqlite3_close(
+        tamper("UPDATE answers SET local_x = 4, range_x = 128, trial = 9 WHERE rank = 1"));
     assert_launch(ask(opened(BOUND_DB), "64x64"), "auto", WGTUNE_REASON_NONE);
 }
 

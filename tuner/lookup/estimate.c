@@ -11,7 +11,7 @@
 typedef enum { KIND_PLAIN, KIND_ROUND, KIND_MIXED, KIND_COUNT } size_kind;
 
 /* The most witnesses on either side of a span. */
-enum { REACH = 2 };
+enum { REACH = 3 };
 
 typedef struct {
     size_t from_volume;
@@ -66,27 +66,34 @@ static bool are_near(const witness *smaller, const witness *larger)
     return larger->volume / ESTIMATE_MAX_GAP <= smaller->volume;
 }
 
-/* The span between `witnesses[at]` and the next. */
-static int add_span(estimate_family *family, size_kind kind, const witness *const *witnesses,
-                    size_t count, size_t at, const pick_rules *rules)
+/* Weighs up to `reach` witnesses on each side of the span between `witnesses[at]` and the next. */
+static void weigh_around(proposal_list *out, size_kind kind, const witness *const *witnesses,
+                         size_t count, size_t at, size_t reach, const pick_rules *rules)
 {
     size_t first = at;
     size_t last = at + 1;
     unsigned kinds = 0;
 
-    while (first > 0 && at - first + 1 < REACH && are_near(witnesses[first - 1], witnesses[at + 1]))
+    while (first > 0 && at - first + 1 < reach && are_near(witnesses[first - 1], witnesses[at + 1]))
         first--;
-    while (last + 1 < count && last - at < REACH && are_near(witnesses[at], witnesses[last + 1]))
+    while (last + 1 < count && last - at < reach && are_near(witnesses[at], witnesses[last + 1]))
         last++;
 
     for (size_t i = first; i <= last; i++)
         kinds |= 1U << kind_of(&witnesses[i]->builds->key);
-    if (kind == KIND_MIXED && (kinds == 1U << KIND_PLAIN || kinds == 1U << KIND_ROUND))
-        return 0;
+    if (kind != KIND_MIXED || (kinds != 1U << KIND_PLAIN && kinds != 1U << KIND_ROUND))
+        evidence_weigh(out, witnesses + first, last - first + 1, rules);
+}
 
-    proposal_list proposals;
+static int add_span(estimate_family *family, size_kind kind, const witness *const *witnesses,
+                    size_t count, size_t at, const pick_rules *rules)
+{
+    proposal_list proposals = {.count = 0};
 
-    evidence_weigh(&proposals, witnesses + first, last - first + 1, rules);
+    /* More witnesses average out more noise, but the far ones may lie beyond a change of regime,
+     * as where the data stops fitting in a cache. */
+    for (size_t reach = REACH; reach > 0 && proposals.count == 0; reach--)
+        weigh_around(&proposals, kind, witnesses, count, at, reach, rules);
     if (proposals.count == 0)
         return 0;
 
@@ -194,79 +201,85 @@ void estimates_clear(estimate_set *set)
     *set = (estimate_set){0};
 }
 
-static const span *find_span(size_t *volume_out, const estimate_family *family, const shape *size)
+/* A size as every step of a lookup needs it. The sides beyond its dimensions are 1, so that the
+ * steps need no loops. */
+typedef struct {
+    unsigned dims;
+    size_t x, y, z;
+    size_t volume;
+} extent;
+
+static extent extent_of(unsigned dims, size_t x, size_t y, size_t z)
 {
-    size_t volume = 1;
+    return (extent){dims, x, y, z, x * y * z};
+}
 
-    if (size->dims != family->least.dims)
-        return NULL;
-    for (unsigned d = 0; d < size->dims; d++) {
-        if (size->side[d] < family->least.side[d] || size->side[d] > family->most.side[d])
-            return NULL;
-        volume *= size->side[d];
-    }
+static bool is_within(const estimate_family *family, unsigned dim, size_t side)
+{
+    return side >= shape_side(family->least, dim) && side <= shape_side(family->most, dim);
+}
 
-    size_kind kind = kind_of(size);
+static const span *find_span(const estimate_family *family, size_kind kind, extent size)
+{
     const span *at = family->spans[kind];
     size_t count = family->span_count[kind];
 
-    *volume_out = volume;
-    if (count == 0)
+    if (count == 0 || size.dims != family->least.dims || !is_within(family, 0, size.x) ||
+        !is_within(family, 1, size.y) || !is_within(family, 2, size.z))
         return NULL;
-    for (; count > 1; count -= count / 2)
-        at += at[count / 2].from_volume <= volume ? count / 2 : 0;
-    return at->from_volume <= volume && volume <= at->to_volume ? at : NULL;
+
+    for (; count > 1; count -= count / 2) {
+        const span *middle = at + count / 2;
+
+        at = middle->from_volume <= size.volume ? middle : at;
+    }
+    return at->from_volume <= size.volume && size.volume <= at->to_volume ? at : NULL;
 }
 
-/* Dividing is much of an estimate's cost, and is several times quicker in 32 bits. */
+/* A division would be much of an estimate's cost, and most steps are powers of two. */
 static size_t round_up(size_t side, size_t step)
 {
-    size_t rest = (side | step) <= UINT32_MAX ? (uint32_t)side % (uint32_t)step : side % step;
+    size_t beyond = side + step - 1;
 
-    return side + (rest ? step - rest : 0);
+    return step & (step - 1) ? beyond - beyond % step : beyond & ~(step - 1);
 }
 
+typedef struct {
+    const proposal *proposal; /* or NULL */
+    extent padded;
+} choice;
+
 /* The proposal that promises the least time at this very size, with its padding. */
-static const proposal *choose(const proposal_list *list, const shape *size, size_t volume,
-                              unsigned allowance)
+static choice choose(const proposal_list *list, extent size, unsigned allowance)
 {
-    const proposal *best = NULL;
+    choice best = {NULL, size};
     double least_cost = DBL_MAX;
-    double work = (double)volume;
+    double work = evidence_work(size.volume, size.volume);
 
     for (const proposal *p = list->items;
          p < list->items + list->count && p->regret * work < least_cost; p++) {
-        size_t padded_volume = p->local.dims ? 1 : volume;
-
-        for (unsigned d = 0; d < p->local.dims; d++)
-            padded_volume *= round_up(size->side[d], p->local.side[d]);
-
+        extent padded = extent_of(size.dims, round_up(size.x, p->steps[0]),
+                                  round_up(size.y, p->steps[1]), round_up(size.z, p->steps[2]));
         bool covers = p->mode != MODE_EXACT && mode_is_allowed(p->mode, allowance);
-        double its_work = p->mode == MODE_PADDED ? evidence_work(volume, padded_volume) : work;
+        double its_work = p->mode == MODE_PADDED ? evidence_work(size.volume, padded.volume) : work;
 
-        if ((covers || padded_volume == volume) && its_work <= p->room * work &&
+        if ((covers || padded.volume == size.volume) && its_work <= p->room * work &&
             p->regret * its_work < least_cost) {
-            best = p;
+            best = (choice){p, padded};
             least_cost = p->regret * its_work;
         }
     }
     return best;
 }
 
-static void apply(pick *out, const proposal *p, const shape *size)
+static void apply(pick *out, choice chosen, extent size)
 {
-    bool divides = p->mode != MODE_AUTO;
-
-    out->global.dims = size->dims;
-    for (unsigned d = 0; d < size->dims; d++) {
-        size_t padded = round_up(size->side[d], shape_side(p->local, d));
-
-        divides &= padded == size->side[d];
-        out->global.side[d] = p->mode == MODE_PADDED ? padded : size->side[d];
-    }
+    const proposal *p = chosen.proposal;
+    extent global = p->mode == MODE_PADDED ? chosen.padded : size;
 
     out->local = p->local;
-    out->mode = divides ? MODE_EXACT : p->mode;
+    out->global = (shape){size.dims, {global.x, global.y, global.z}};
+    out->mode = p->mode != MODE_AUTO && chosen.padded.volume == size.volume ? MODE_EXACT : p->mode;
     out->match = WGTUNE_MATCH_ESTIMATED;
     out->reason = WGTUNE_REASON_NONE;
     out->stale = p->stale;
@@ -281,27 +294,29 @@ static bool proposals_agree(const proposal *a, const proposal *b)
 
 void estimates_find(pick *out, const estimate_set *set, const shape *size, unsigned allowance)
 {
+    extent sought =
+        extent_of(size->dims, size->side[0], shape_side(*size, 1), shape_side(*size, 2));
+    size_kind kind = kind_of(size);
     const estimate_family *source = NULL;
-    const proposal *chosen = NULL;
+    choice chosen = {NULL, sought};
 
     for (size_t i = 0; i < set->count; i++) {
         const estimate_family *family = &set->families[i];
-        size_t volume = 0;
-        const span *around = find_span(&volume, family, size);
+        const span *around = find_span(family, kind, sought);
 
         if (!around || (source && family->database != source->database))
             continue;
 
-        const proposal *p = choose(around->proposals, size, volume, allowance);
+        choice its = choose(around->proposals, sought, allowance);
 
-        if (source && !proposals_agree(p, chosen)) {
+        if (source && !proposals_agree(its.proposal, chosen.proposal)) {
             out->reason = WGTUNE_REASON_AMBIGUOUS;
             return;
         }
         source = family;
-        chosen = p;
+        chosen = its;
     }
 
-    if (chosen)
-        apply(out, chosen, size);
+    if (chosen.proposal)
+        apply(out, chosen, sought);
 }

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-/* How much slower than the reference a launch may be at a witness, which allows for noise; and how
+/* How much slower than the reference a launch may be at a witness; and how
  * much where its padding is greater than it was there. */
 static const double tolerated_loss = 1.05;
 static const double tolerated_padded_loss = 1.10;
@@ -58,30 +58,44 @@ static double waste_of(const stored_answer *answer)
            (double)volume;
 }
 
+/* On a noisy device some median of a good launch is nearly always too high, so only a loss that its
+ * whole interval confirms counts against it. */
+static bool loses(const time_estimate *time, const time_estimate *reference)
+{
+    return (double)time->median_ns > tolerated_loss * (double)reference->median_ns &&
+           time->low_ns > reference->median_ns;
+}
+
 static bool propose(proposal *out, const keyed_result *owner, const stored_answer *like,
                     const witness *const *witnesses, size_t count, const pick_rules *rules)
 {
+    double shares = 0;
     bool wins = false;
 
     *out = (proposal){
         .local = like->local, .mode = like->mode, .room = DBL_MAX, .result = owner->position};
+    for (unsigned d = 0; d < SHAPE_MAX_DIMS; d++)
+        out->steps[d] = shape_side(like->local, d);
 
     for (size_t i = 0; i < count; i++) {
         const stored_answer *answer = testimony(&out->stale, witnesses[i], owner, like, rules);
         const time_estimate *reference = &witnesses[i]->reference->time;
 
-        if (!answer ||
-            (double)answer->time.median_ns > tolerated_loss * (double)reference->median_ns)
+        if (!answer || loses(&answer->time, reference))
             return false;
 
-        double unpadded_ns = (double)answer->time.median_ns / waste_of(answer);
-        double room = tolerated_padded_loss * (double)reference->median_ns / unpadded_ns;
+        double time_ns = (double)answer->time.median_ns;
+        double share = time_ns / (double)reference->median_ns;
+        double waste = waste_of(answer);
+        double room =
+            waste * tolerated_padded_loss / (share < tolerated_loss ? share : tolerated_loss);
 
+        shares += share;
         wins |= answer->time.high_ns < reference->low_ns;
         out->room = room < out->room ? room : out->room;
-        out->regret += unpadded_ns / (double)witnesses[i]->best_ns / (double)count;
+        out->regret += time_ns / waste / (double)witnesses[i]->best_ns / (double)count;
     }
-    return wins;
+    return wins && shares < (double)count;
 }
 
 /* Beyond the best few, only the first padded and the first split proposal are of use. */

@@ -16,19 +16,21 @@ typedef struct {
 /* False if the run cannot serve as evidence. */
 bool witness_make(witness *out, const keyed_result *builds, size_t build_count);
 
-/* The work of a launch. A work-item that only finds itself out of bounds counts half. */
+/* The work of a launch. A work-item that only finds itself out of bounds counts half.
+ * A signed integer converts in one instruction. */
 static inline double evidence_work(size_t volume, size_t padded_volume)
 {
-    return ((double)volume + (double)padded_volume) / 2;
+    return (double)(int64_t)(volume + padded_volume) / 2;
 }
 
 typedef struct {
     shape local;
-    launch_mode mode; /* how it covers a range that it does not divide */
+    size_t steps[SHAPE_MAX_DIMS]; /* its sides, with 1 beyond its dimensions */
     double regret;    /* its mean time, less the padding, over that of each witness's best */
     double room;      /* the most that padding may multiply its work by */
+    size_t result;    /* as `pick.result` */
+    launch_mode mode; /* how it covers a range that it does not divide */
     bool stale;
-    size_t result; /* as `pick.result` */
 } proposal;
 
 /* The best few, and the best padded and the best split one if they are not among them. */

@@ -93,7 +93,7 @@ static int decide(wgtune_build **out, gathering *found, const name_search *searc
         .constants = has_profile ? request->profile_constants : NULL,
     };
     answer_table table;
-    pick chosen;
+    pick chosen = {0};
     int code = table_make(&table, &found->results, &rules, found->reason);
 
     if (code == 0)

@@ -83,6 +83,11 @@ bool rules_permit(const pick_rules *rules, const stored_result *result, const st
     launch_limits limits = rules->limits;
     size_t items_then = result->build.kernel_items;
 
+    /* Whatever a merged file says, a launch never covers another range than the caller's. */
+    if (!rules->by_name && !(result->range_varies && result->lookup_only) &&
+        !shape_equal(answer->range, rules_key(rules, result)))
+        return false;
+
     if (rules->by_name && items_then)
         limits.kernel_items = items_then;
 

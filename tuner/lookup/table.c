@@ -102,7 +102,8 @@ static int make_entries(answer_table *table, const keyed_result *keyed, size_t c
 {
     size_t slot_count = 4;
 
-    while (slot_count < 4 * count)
+    /* The table is sparse, since a collision costs a mispredicted branch. */
+    while (slot_count < 32 * count)
         slot_count *= 2;
 
     table->slot_mask = slot_count - 1;
@@ -124,7 +125,7 @@ static int make_entries(answer_table *table, const keyed_result *keyed, size_t c
 
         while (table->slots[slot])
             slot = (slot + 1) & table->slot_mask;
-        table->slots[slot] = table->entry_count;
+        table->slots[slot] = (uint32_t)table->entry_count;
     }
     return 0;
 }

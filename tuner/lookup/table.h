@@ -9,7 +9,7 @@ typedef struct table_entry table_entry;
 typedef struct {
     table_entry *entries;
     size_t entry_count;
-    size_t *slots; /* open addressing; an entry's position plus 1, or 0 */
+    uint32_t *slots; /* open addressing; an entry's position plus 1, or 0 */
     size_t slot_mask;
     estimate_set estimates;
     wgtune_reason miss;

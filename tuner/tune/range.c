@@ -11,7 +11,7 @@
 #define LEVEL_GROWTH 4.0
 
 enum {
-    MAX_STEPS = (RANGE_MAX_SAMPLES - 4) / 2, /* each adds two samples to the ends' four */
+    MAX_STEPS = (RANGE_MAX_SAMPLES - 4) / 3, /* each adds three samples to the ends' four */
     /* Sides such as 1000 and 1080, for which the driver finds fair divisors by itself. */
     SMOOTH_SIDE = 40,
     SHORT_SIDE = 32,
@@ -95,15 +95,18 @@ size_t range_samples(shape out[RANGE_MAX_SAMPLES], shape from, shape to)
     add_shape(out, &count, plain_end(from, to));
     add_shape(out, &count, plain_end(to, from));
 
-    /* Between the ends, plain samples are in turn smooth and wide, and odd and tall. */
-    for (size_t step = 0; step <= steps; step++) {
-        double along = (double)step / (double)steps;
-        double skew = (step % 2 ? 0.5 : -0.5) / (double)steps;
+    for (size_t step = 0; step <= steps; step++)
+        add_shape(out, &count, sample_at(from, to, (double)step / (double)steps, 0, SIDES_ROUND));
 
-        add_shape(out, &count, sample_at(from, to, along, 0, SIDES_ROUND));
-        if (step > 0 && step < steps)
-            add_shape(out, &count,
-                      sample_at(from, to, along, skew, step % 2 ? SIDES_SMOOTH : SIDES_ODD));
+    /* Most sizes are plain, and they vary most, so they are sampled twice as densely: in turn
+     * smooth and odd, and in turn wide, square and tall. */
+    for (size_t half_step = 1; half_step < 2 * steps; half_step++) {
+        double stride = 0.5 / (double)steps;
+        double skew = stride * ((double)(half_step % 3) - 1);
+
+        add_shape(out, &count,
+                  sample_at(from, to, stride * (double)half_step, skew,
+                            half_step % 2 ? SIDES_SMOOTH : SIDES_ODD));
     }
 
     qsort(out, count, sizeof *out, by_volume);

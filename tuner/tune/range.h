@@ -5,7 +5,7 @@
 
 #include "tune/tune.h"
 
-enum { RANGE_MAX_SAMPLES = 32 };
+enum { RANGE_MAX_SAMPLES = 48 };
 
 /* The sizes to tune, by volume, all from `from` to `to`. Returns their number. */
 size_t range_samples(shape out[RANGE_MAX_SAMPLES], shape from, shape to);
