@@ -6,6 +6,9 @@
 /* A prime, so that no vector or tile is as long as the ramp's period. */
 enum { RAMP_PERIOD = 251 };
 
+/* Above 0, so that a lost store of the first byte shows. */
+enum { RAMP_START = 3 };
+
 /* Rows that are transposed together: as many as fill a cache line of the output. */
 enum { BAND_ROWS = 16 };
 
@@ -17,7 +20,7 @@ int ramp_generator(void *out, size_t size_bytes, const profile *p, shape size, e
 
     uint8_t *bytes = out;
     for (size_t i = 0; i < size_bytes; i++)
-        bytes[i] = (uint8_t)(i % RAMP_PERIOD);
+        bytes[i] = (uint8_t)((i + RAMP_START) % RAMP_PERIOD);
     return 0;
 }
 

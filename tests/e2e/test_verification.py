@@ -231,3 +231,13 @@ def test_a_build_error_shows_the_compilers_log_with_the_users_line(wgtune):
 )
 def test_a_profile_that_does_not_fit_the_kernel_is_caught_before_a_launch(wgtune, keys, cause):
     assert cause in wgtune.run("tune", wgtune.profile(kernel(CRASH), **keys), status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("typedef", "cause"),
+    [("float", "`side h`"), ("struct { int value, spare; }", "a struct of 8 bytes")],
+)
+def test_the_type_behind_a_typedef_must_match_too(wgtune, typedef, cause):
+    source = f"""typedef {typedef} side;
+    kernel void run(global float *in, global float *out, int w, side h) {{ out[0] = 1; }}"""
+    assert cause in wgtune.run("tune", wgtune.profile(source), status=2).stderr

@@ -53,43 +53,46 @@ static bool same_scalar(element_type a, element_type b)
            scalar_types[a.scalar].is_float == scalar_types[b.scalar].is_float;
 }
 
-static bool type_fits(const profile_arg *arg, const signature_arg *declared)
+static bool type_fits(const profile_arg *arg, const signature_arg *declared, element_type element)
 {
-    element_type element;
-
     if (declared->kind == ARG_IMAGE)
         return strncmp(declared->type, "image", strlen("image")) != 0 ||
                strcmp(declared->type, arg->image_dims == 3 ? "image3d_t" : "image2d_t") == 0;
-    if (!element_parse(&element, declared->type))
+    if (element.lanes == 0)
         return true;
-    if (declared->kind == ARG_VALUE)
+    if (declared->kind == ARG_VALUE || (element.is_struct && arg->element.is_struct))
         return element_bytes(element) == element_bytes(arg->element) &&
-               (arg->element.is_struct || same_scalar(element, arg->element));
+               (arg->element.is_struct || element.is_struct || same_scalar(element, arg->element));
     return same_scalar(element, arg->element) || is_bytes(element) || is_bytes(arg->element);
 }
 
-static bool arg_fits(const profile_arg *arg, const signature_arg *declared,
+static bool arg_fits(const profile_arg *arg, const signature_arg *declared, element_type element,
                      const device_entry *device)
 {
     if (arg->kind == ARG_NULL)
         return declared->kind == ARG_BUFFER;
 
     bool as_buffer = arg->kind == ARG_VIEW || (arg->kind == ARG_IMAGE && !device->has_images);
-    return declared->kind == (as_buffer ? ARG_BUFFER : arg->kind) && type_fits(arg, declared);
+    return declared->kind == (as_buffer ? ARG_BUFFER : arg->kind) &&
+           type_fits(arg, declared, element);
 }
 
-static int mismatch(const profile *p, size_t arg, const signature_arg *declared, error_text *error)
+static int mismatch(const profile *p, size_t arg, const signature_arg *declared,
+                    element_type element, error_text *error)
 {
     bool is_pointer = declared->kind == ARG_BUFFER || declared->kind == ARG_LOCAL;
+    error_text size = {""};
 
+    if (element.is_struct)
+        error_write(&size, ", a struct of %zu bytes", element_bytes(element));
     return error_set(error, WGTUNE_ERROR_INPUT,
-                     "%s: args[%zu] \"%s\": its \"type\" does not match the kernel's `%s%s %s%s`",
+                     "%s: args[%zu] \"%s\": its \"type\" does not match the kernel's `%s%s %s%s`%s",
                      p->path, arg, p->args[arg].name, declared->kind == ARG_LOCAL ? "local " : "",
-                     declared->type, is_pointer ? "*" : "", declared->name);
+                     declared->type, is_pointer ? "*" : "", declared->name, size.message);
 }
 
-int signature_check(const profile *p, cl_kernel kernel, const device_entry *device,
-                    error_text *error)
+int signature_check(const profile *p, cl_kernel kernel, const element_type *elements,
+                    const device_entry *device, error_text *error)
 {
     cl_uint declared_count = 0;
     cl_int status =
@@ -108,10 +111,13 @@ int signature_check(const profile *p, cl_kernel kernel, const device_entry *devi
     cl_uint index = 0;
     for (size_t i = 0; i < p->arg_count; i++) {
         signature_arg declared;
+        if (p->args[i].hidden)
+            continue;
 
-        if (!p->args[i].hidden && signature_read_arg(&declared, kernel, index++) &&
-            !arg_fits(&p->args[i], &declared, device))
-            return mismatch(p, i, &declared, error);
+        if (signature_read_arg(&declared, kernel, index) &&
+            !arg_fits(&p->args[i], &declared, elements[index], device))
+            return mismatch(p, i, &declared, elements[index], error);
+        index++;
     }
     return 0;
 }

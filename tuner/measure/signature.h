@@ -18,8 +18,9 @@ typedef struct {
 /* False where the driver does not tell, as for some binaries. */
 bool signature_read_arg(signature_arg *out, cl_kernel kernel, cl_uint index);
 
-/* Fails with WGTUNE_ERROR_INPUT, naming the argument, if the profile does not fit the kernel. */
-int signature_check(const profile *p, cl_kernel kernel, const device_entry *device,
-                    error_text *error);
+/* Fails with WGTUNE_ERROR_INPUT, naming the argument, if the profile does not fit the kernel.
+ * `elements` are as `types_resolve` gives them; one without lanes fits any type. */
+int signature_check(const profile *p, cl_kernel kernel, const element_type *elements,
+                    const device_entry *device, error_text *error);
 
 #endif

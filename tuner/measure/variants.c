@@ -3,6 +3,7 @@
 
 #include "measure/program.h"
 #include "measure/signature.h"
+#include "measure/types.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,8 @@ void variants_clear(variants *all)
     all->made = 0;
 }
 
-static int build(variant *built, const device_context *context, const profile *p, error_text *error)
+static int build(variant *built, bool is_first, const device_context *context, const profile *p,
+                 error_text *error)
 {
     const device_entry *device = context->device;
 
@@ -30,7 +32,12 @@ static int build(variant *built, const device_context *context, const profile *p
         0)
         return 0;
 
-    int code = signature_check(p, built->kernel, device, error);
+    /* Types cost a build where there are typedefs, so only the first variant's are checked. */
+    element_type elements[PROFILE_MAX_ARGS] = {{0}};
+    if (is_first)
+        types_resolve(elements, built->kernel, context, built->source, built->defines, NULL);
+
+    int code = signature_check(p, built->kernel, elements, device, error);
     if (code == 0)
         code = device_kernel_limits(&built->limits, &opencl_loader, &device->info, device->id,
                                     built->kernel, error);
@@ -61,7 +68,7 @@ int variants_get(variant **out, variants *all, const device_context *context, co
     forget(*out);
     (*out)->source = source;
     (*out)->defines = defines;
-    return build(*out, context, p, error);
+    return build(*out, all->made == 1, context, p, error);
 }
 
 static bool builds_when_poisoned(const device_context *context, const profile_program *source,
