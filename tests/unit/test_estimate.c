@@ -177,6 +177,23 @@ static void a_split_is_estimated_for_enqueue_alone(void **state)
         clReleaseEvent(events.event[i]);
 }
 
+static void nearer_witnesses_decide_a_mode_that_a_far_one_vetoes(void **state)
+{
+    static const char *const sizes[] = {"301x301", "501x501", "1001x1001"};
+
+    for (size_t i = 0; i < 3; i++) {
+        run record = begin("count", sizes[i]);
+
+        sample_add_trial(&record, "4x16", MODE_PADDED, i == 0 ? 2000 : 500, 0);
+        sample_add_trial(&record, "4x16", MODE_SPLIT, 600, 0);
+        sample_save(BOUND_DB, &record);
+    }
+    bound_with(live.kernel, padding);
+
+    assert_estimate("701x903", "4x16");
+    assert_no_estimate("401x401");
+}
+
 static void the_samples_of_a_range_stay_inside_it_and_leave_no_wide_gap(void **state)
 {
     static const char *const ranges[][2] = {
@@ -215,6 +232,7 @@ int main(void)
         cmocka_unit_test_setup(an_estimate_avoids_wasteful_padding, bound_reset),
         cmocka_unit_test_setup(workloads_whose_estimates_disagree_must_be_named, bound_reset),
         cmocka_unit_test_setup(a_split_is_estimated_for_enqueue_alone, bound_reset),
+        cmocka_unit_test_setup(nearer_witnesses_decide_a_mode_that_a_far_one_vetoes, bound_reset),
         cmocka_unit_test_setup(the_samples_of_a_range_stay_inside_it_and_leave_no_wide_gap,
                                bound_reset),
     };

@@ -92,7 +92,7 @@ static int add_span(estimate_family *family, size_kind kind, const witness *cons
 
     /* More witnesses average out more noise, but the far ones may lie beyond a change of regime,
      * as where the data stops fitting in a cache. */
-    for (size_t reach = REACH; reach > 0 && proposals.count == 0; reach--)
+    for (size_t reach = REACH; reach > 0; reach--)
         weigh_around(&proposals, kind, witnesses, count, at, reach, rules);
     if (proposals.count == 0)
         return 0;

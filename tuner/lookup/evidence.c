@@ -137,7 +137,10 @@ static bool is_first_to_name(const witness *const *witnesses, size_t at, const k
 void evidence_weigh(proposal_list *out, const witness *const *witnesses, size_t count,
                     const pick_rules *rules)
 {
-    out->count = 0;
+    unsigned modes = MODES_ALL;
+
+    for (size_t i = 0; i < out->count; i++)
+        modes &= ~(MODES_UNPADDED | 1U << out->items[i].mode);
 
     for (size_t at = 0; at < count; at++) {
         for (size_t b = 0; b < witnesses[at]->build_count; b++) {
@@ -147,7 +150,7 @@ void evidence_weigh(proposal_list *out, const witness *const *witnesses, size_t 
                 const stored_answer *like = &owner->result->answers[i];
                 proposal new;
 
-                if (like != witnesses[at]->reference &&
+                if (modes & 1U << like->mode && like != witnesses[at]->reference &&
                     is_first_to_name(witnesses, at, owner, like, rules) &&
                     propose(&new, owner, like, witnesses, count, rules))
                     admit(out, &new);

@@ -41,8 +41,9 @@ typedef struct {
     size_t count;
 } proposal_list;
 
-/* The launches that were checked at every witness, lost to the reference at none, and beat it at
- * some. */
+/* Adds the launches that were checked at every witness, lost to the reference at none, and beat it
+ * at some. A list that is not empty gains only padded or split ones, if it has none of that mode.
+ */
 void evidence_weigh(proposal_list *out, const witness *const *witnesses, size_t count,
                     const pick_rules *rules);
 
