@@ -27,7 +27,7 @@ class Layered:
         return [self.build / "tests/launcher", *options, source, kernel, size, *(factors or [3])]
 
     def foreign(self, *command):
-        """A program that was not built with the sanitizers, so that it can load a layer that was."""
+        """Lets a program that was built without the sanitizers load a layer that has them."""
         linked = subprocess.check_output(["ldd", self.layer], text=True).split()
         runtimes = [word for word in linked if word.startswith("libasan")]
         preload = f"LD_PRELOAD={runtimes[0]} libstdc++.so.6" if runtimes else "LD_PRELOAD="

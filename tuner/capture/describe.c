@@ -271,6 +271,14 @@ static int check_freedom(const describer *d)
     if (limits.local_bytes > NEGLIGIBLE_LOCAL_BYTES)
         described->uses_local_memory = true;
 
+    /* Drivers before OpenCL 2.0 refuse the question, and have no such variables. */
+    size_t variable_bytes = 0;
+    d->cl->clGetProgramBuildInfo(launch->program, launch->device,
+                                 CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof variable_bytes,
+                                 &variable_bytes, NULL);
+
+    if (variable_bytes > 0)
+        return unfaithful(d, "its program keeps state in global variables");
     if (shape_volume(launch->range) <= 1)
         return unfaithful(d, "it has a single work-item, or none");
     if (!shape_is_auto(limits.required))

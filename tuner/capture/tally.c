@@ -1,6 +1,8 @@
 /* Maps the tally, and finds and claims its rows by compare-and-swap. */
 #include "capture/tally.h"
 
+#include "capture/folder.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -10,53 +12,48 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* The blocks are allocated at once: on a full disk, a write to a mapped hole kills the writer. */
-static int map_file(tally **out, const char *folder, bool create, error_text *error)
-{
-    char *path = text_format("%s/tally-" WGTUNE_VERSION, folder);
-    if (!path)
-        return error_no_memory(error);
+#define TALLY_FILE "tally-" WGTUNE_VERSION
 
-    int file = open(path, O_RDWR | O_CLOEXEC | (create ? O_CREAT | O_EXCL : 0), 0600);
-    int fault = file < 0 ? errno : 0;
-    if (fault == 0 && create)
-        fault = posix_fallocate(file, 0, sizeof(tally));
-    if (fault == 0) {
-        *out = mmap(NULL, sizeof(tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        fault = *out == MAP_FAILED ? errno : 0;
-    }
-
-    if (fault != 0) {
-        *out = NULL;
-        error_write(error, "%s: %s", path, strerror(fault));
-    }
-    if (file >= 0)
-        close(file);
-    free(path);
-    return fault == 0 ? 0 : WGTUNE_ERROR_SYSTEM;
-}
-
+/* The whole file is written out: on a full disk, a write to a mapped hole kills the writer. */
 int tally_create(tally **out, const char *folder, uint64_t limit_bytes, error_text *error)
 {
-    int code = map_file(out, folder, true, error);
-    if (code != 0)
-        return code;
+    tally *blank = calloc(1, sizeof *blank);
+    if (!blank)
+        return error_no_memory(error);
 
-    tally *counts = *out;
     struct statvfs disk;
-    counts->limit_bytes = limit_bytes;
+    blank->limit_bytes = limit_bytes;
     if (statvfs(folder, &disk) == 0 && disk.f_bavail * disk.f_frsize / 2 < limit_bytes)
-        counts->limit_bytes = disk.f_bavail * disk.f_frsize / 2;
+        blank->limit_bytes = disk.f_bavail * disk.f_frsize / 2;
 
     for (uint32_t i = 0; i < TALLY_MAX_LAUNCHES; i++)
         for (uint32_t v = 0; v < TALLY_MAX_VARIANTS; v++)
-            counts->launches[i].variants[v].number = i * TALLY_MAX_VARIANTS + v;
-    return 0;
+            blank->launches[i].variants[v].number = i * TALLY_MAX_VARIANTS + v;
+
+    int code = folder_append(folder, TALLY_FILE, blank, sizeof *blank, error);
+    free(blank);
+    return code == 0 ? tally_open(out, folder, error) : code;
 }
 
 int tally_open(tally **out, const char *folder, error_text *error)
 {
-    return map_file(out, folder, false, error);
+    char *path = text_format("%s/" TALLY_FILE, folder);
+    if (!path)
+        return error_no_memory(error);
+
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    void *mapped = file < 0
+                       ? MAP_FAILED
+                       : mmap(NULL, sizeof(tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    int code = 0;
+    if (mapped == MAP_FAILED)
+        code = error_set(error, WGTUNE_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
+
+    *out = code == 0 ? mapped : NULL;
+    if (file >= 0)
+        close(file);
+    free(path);
+    return code;
 }
 
 void tally_close(tally *counts)
