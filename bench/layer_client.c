@@ -2,11 +2,12 @@
  *
  * Usage: layer_client transpose|launch|start TRANSPOSE.cl SIDE
  *   transpose  the median kernel time of a naive transpose with a NULL local size, and a checksum
- *   launch     the host's time for one clEnqueueNDRangeKernel
+ *   launch     what the loader and its layers add to one clEnqueueNDRangeKernel
  *   start      the time from the first OpenCL call to the end of the first launch
  * Times are in nanoseconds. It runs on the first GPU, or else the first device. */
 #include "core/file.h"
 #include "core/identity.h"
+#include "core/opencl.h"
 #include "core/stats.h"
 #include "measure/clock.h"
 
@@ -15,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRANSPOSES = 21, BATCHES = STATS_MAX_SAMPLES, BATCH_LAUNCHES = 200, MAX_PLATFORMS = 16 };
+enum { TRANSPOSES = 21, BATCHES = STATS_MAX_SAMPLES, BATCH_LAUNCHES = 50, MAX_PLATFORMS = 16 };
 
 typedef struct {
     cl_context context;
@@ -86,7 +87,12 @@ static void launch(const client *c, const cl_event *gate, cl_event *event)
             "launch");
 }
 
-static uint64_t time_kernel(const client *c)
+static int64_t median(const uint64_t *times_ns, size_t count)
+{
+    return (int64_t)stats_estimate((sample_view){times_ns, count}).median_ns;
+}
+
+static int64_t time_kernel(const client *c)
 {
     uint64_t times_ns[TRANSPOSES];
 
@@ -101,28 +107,38 @@ static uint64_t time_kernel(const client *c)
         clReleaseEvent(event);
         times_ns[i] = ends[1] - ends[0];
     }
-    return stats_estimate((sample_view){times_ns, TRANSPOSES}).median_ns;
+    return median(times_ns, TRANSPOSES);
 }
 
 /* The launches wait behind a gate, so that their execution does not disturb the host. */
-static uint64_t time_enqueue(const client *c)
+static uint64_t time_batch(const client *c, __typeof__(clEnqueueNDRangeKernel) *enqueue)
 {
-    uint64_t times_ns[BATCHES];
+    cl_event gate = clCreateUserEvent(c->context, NULL);
+    launch(c, &gate, NULL);
+
+    double start_s = clock_now_s();
+    for (size_t i = 0; i < BATCH_LAUNCHES; i++)
+        enqueue(c->queue, c->kernel, 2, NULL, c->range, NULL, 0, NULL, NULL);
+    double time_s = clock_now_s() - start_s;
+
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    require(clFinish(c->queue), "finish");
+    clReleaseEvent(gate);
+    return (uint64_t)(time_s * 1e9 / BATCH_LAUNCHES);
+}
+
+/* Every OpenCL object starts with its driver's table, which bypasses the loader and its layers. */
+static int64_t time_added_to_launch(const client *c)
+{
+    const opencl_api *driver = *(const opencl_api *const *)c->queue;
+    uint64_t direct_ns[BATCHES];
+    uint64_t layered_ns[BATCHES];
 
     for (size_t batch = 0; batch < BATCHES; batch++) {
-        cl_event gate = clCreateUserEvent(c->context, NULL);
-        launch(c, &gate, NULL);
-
-        double start_s = clock_now_s();
-        for (size_t i = 0; i < BATCH_LAUNCHES; i++)
-            launch(c, NULL, NULL);
-        times_ns[batch] = (uint64_t)((clock_now_s() - start_s) * 1e9 / BATCH_LAUNCHES);
-
-        clSetUserEventStatus(gate, CL_COMPLETE);
-        require(clFinish(c->queue), "finish");
-        clReleaseEvent(gate);
+        direct_ns[batch] = time_batch(c, driver->clEnqueueNDRangeKernel);
+        layered_ns[batch] = time_batch(c, clEnqueueNDRangeKernel);
     }
-    return stats_estimate((sample_view){times_ns, BATCHES}).median_ns;
+    return median(layered_ns, BATCHES) - median(direct_ns, BATCHES);
 }
 
 int main(int argc, char **argv)
@@ -138,15 +154,15 @@ int main(int argc, char **argv)
     launch(&c, NULL, NULL);
     require(clFinish(c.queue), "finish");
 
-    uint64_t time_ns = (uint64_t)((clock_now_s() - start_s) * 1e9);
+    int64_t time_ns = (int64_t)((clock_now_s() - start_s) * 1e9);
     if (strcmp(argv[1], "transpose") == 0)
         time_ns = time_kernel(&c);
     if (strcmp(argv[1], "launch") == 0)
-        time_ns = time_enqueue(&c);
+        time_ns = time_added_to_launch(&c);
 
     require(clEnqueueReadBuffer(c.queue, c.out, CL_TRUE, 0, c.size_bytes, c.data, 0, NULL, NULL),
             "read the output");
-    printf("%" PRIu64 " %s\n", time_ns, identity_of_bytes(c.data, c.size_bytes).hex);
+    printf("%" PRId64 " %s\n", time_ns, identity_of_bytes(c.data, c.size_bytes).hex);
     free(c.data);
     free(source.data);
     return EXIT_SUCCESS;

@@ -14,6 +14,7 @@ from pathlib import Path
 BUILD = Path(sys.argv[1]).resolve()
 SOURCE = Path(__file__).resolve().parent.parent / "kernels/transpose.cl"
 TUNED_SIDE, OTHER_SIDE = 64, 48
+PROCESSES, STARTS = 7, 61
 
 
 def client(mode, side):
@@ -30,15 +31,11 @@ def wall_ns(command, env):
     return time.perf_counter_ns() - start
 
 
-def compare(title, measure, alone, layered, rounds):
-    pairs = [(measure(*alone), measure(*layered)) for _ in range(rounds)]
+def compare_starts(title, measure, alone, layered):
+    pairs = [(measure(*alone) / 1e6, measure(*layered) / 1e6) for _ in range(STARTS)]
     low, added, high = statistics.quantiles([after - before for before, after in pairs])
     base = statistics.median(before for before, _ in pairs)
-    scale, unit = (1, "ns") if base < 1e5 else (1e6, "ms")
-    print(
-        f"{title:32} {base / scale:7.1f} {unit} alone, {added / scale:+7.1f} {unit} "
-        f"(quartiles {low / scale:+.1f} to {high / scale:+.1f})"
-    )
+    print(f"{title:32} {added:+.1f} ms on {base:.1f} ms (quartiles {low:+.1f} to {high:+.1f})")
 
 
 with tempfile.TemporaryDirectory() as folder:
@@ -47,10 +44,14 @@ with tempfile.TemporaryDirectory() as folder:
     start = client("start", TUNED_SIDE)
     subprocess.run([BUILD / "wgtune", "record", *start], env=plain, capture_output=True, check=True)
 
-    for title, side in ("launch, stored size", TUNED_SIDE), ("launch, other size", OTHER_SIDE):
-        launch = client("launch", side)
-        compare(title, reported_ns, (launch, plain), (launch, layer), 15)
+    for title, side, env in (
+        ("launch, the loader alone", TUNED_SIDE, plain),
+        ("launch, stored size", TUNED_SIDE, layer),
+        ("launch, other size", OTHER_SIDE, layer),
+    ):
+        added = sorted(reported_ns(client("launch", side), env) for _ in range(PROCESSES))
+        print(f"{title:32} {statistics.median(added):+} ns ({added[0]:+} to {added[-1]:+})")
 
     run = [BUILD / "wgtune", "run", *start]
-    compare("start-up to first launch, layer", reported_ns, (start, plain), (start, layer), 41)
-    compare("whole process, wgtune run", wall_ns, (start, plain), (run, plain), 41)
+    compare_starts("start-up to first launch, layer", reported_ns, (start, plain), (start, layer))
+    compare_starts("whole process, wgtune run", wall_ns, (start, plain), (run, plain))
