@@ -1,7 +1,7 @@
 """Usage: layer_programs.py BUILD [ffmpeg|opencv]
 
-What `wgtune record` and `wgtune run` gain for ffmpeg and OpenCV at 1920x1080: in each kernel's
-time, and end to end. Runs alternate, and the figures are medians.
+What `wgtune record` and `wgtune run` gain for ffmpeg and OpenCV (1280x720 and 1920x1080): in
+each kernel's time, and end to end. Runs alternate, and the figures are medians.
 """
 
 import os
@@ -20,7 +20,7 @@ FILTERS = "transpose_opencl,convolution_opencl,avgblur_opencl,sobel_opencl"
 PROGRAMS = {
     "ffmpeg": (
         "ffmpeg -v error -init_hw_device opencl=cl:0.0 -filter_hw_device cl "
-        "-f lavfi -i testsrc2=size=1920x1080 -frames:v 4 "
+        "-f lavfi -i testsrc2=size=1280x720 -frames:v 3 "
         f"-vf format=yuv420p,hwupload,{FILTERS},hwdownload,format=yuv420p -f md5 -"
     ).split(),
     "opencv": [sys.executable, PIPELINE, "1920", "1080", "30"],

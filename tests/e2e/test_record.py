@@ -221,5 +221,10 @@ def test_the_program_runs_whatever_fails_on_our_side(layered, command, fault):
 def test_the_layer_exports_its_entry_points_and_nothing_else(layered):
     symbols = layered.alone(["nm", "-D", "--defined-only", "--format=just-symbols", layered.layer])
 
-    assert symbols.split() == ["clGetLayerInfo", "clInitLayer"]
+    assert set(symbols.split()) == {
+        "clGetLayerInfo",
+        "clInitLayer",
+        "clInitLayerWithProperties",
+        "clDeinitLayer",
+    }
     assert "libOpenCL" not in layered.alone(["readelf", "-d", layered.layer])

@@ -62,6 +62,20 @@ def test_advice_never_outgrows_the_programs_local_memory(script):
     assert "advice" in [work["outcome"] for work in works_of(script, "staged")]
 
 
+def pip_python(root):
+    return root / os.environ.get("WGTUNE_VENV", "build/venv") / "bin/python"
+
+
+@pytest.mark.heavy
+def test_the_loader_within_pyopencls_wheel_takes_the_layer_up(wgtune, root, build):
+    layered = Layered(wgtune, root, build)
+    command = layered.foreign(pip_python(root), layered.programs / "varied_launches.py")
+    printed, _ = layered.record(command, "--max-evaluations", "3")
+
+    assert layered.run(command) == printed == layered.alone(command)
+    assert set(layered.locals()) > {"auto", "8", "512"}
+
+
 def check_program(layered, command, kernels):
     printed, works = layered.record(command)
 
@@ -96,8 +110,7 @@ def test_opencv_gives_the_same_pictures_from_its_cached_binaries(wgtune, root, b
     cache = wgtune.folder / "opencv"
     cache.mkdir()
     wgtune.env.update(OPENCV_OPENCL_DEVICE=":CPU:0", OPENCV_OPENCL_CACHE_DIR=str(cache))
-    python = root / os.environ.get("WGTUNE_VENV", "build/venv") / "bin/python"
 
-    command = layered.foreign(python, layered.programs / "opencv_pipeline.py", 192, 96, 2)
+    command = layered.foreign(pip_python(root), layered.programs / "opencv_pipeline.py", 192, 96, 2)
     check_program(layered, command, {"RGB2Gray", "resizeLN", "warpAffine"})
     assert len(list(cache.rglob("*.bin"))) >= 3

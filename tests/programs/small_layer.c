@@ -31,3 +31,17 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     *layer_dispatch_ret = &table;
     return CL_SUCCESS;
 }
+
+/* Newer loaders ask for these two instead. */
+cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                 cl_uint *num_entries_ret,
+                                 const cl_icd_dispatch **layer_dispatch_ret,
+                                 const cl_ulong *properties)
+{
+    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+cl_int clDeinitLayer(void)
+{
+    return CL_SUCCESS;
+}

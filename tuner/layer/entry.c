@@ -1,4 +1,4 @@
-/* The two functions through which the ICD loader takes up the layer. */
+/* The functions through which the ICD loader takes up the layer. */
 #include "layer/environment.h"
 #include "layer/layer.h"
 
@@ -9,6 +9,16 @@
 #include <unistd.h>
 
 enum { KNOWN_ENTRIES = sizeof(opencl_api) / sizeof(void *) };
+
+/* ocl-icd 2.3.5 rejects a layer without these, and older headers do not declare them. */
+/* NOLINTBEGIN(readability-redundant-declaration) */
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
+                                             const cl_icd_dispatch *target_dispatch,
+                                             cl_uint *num_entries_ret,
+                                             const cl_icd_dispatch **layer_dispatch_ret,
+                                             const cl_ulong *properties);
+cl_int CL_API_CALL clDeinitLayer(void);
+/* NOLINTEND(readability-redundant-declaration) */
 
 opencl_api layer_next;
 
@@ -84,5 +94,21 @@ cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *targe
 
     *num_entries_ret = entries;
     *layer_dispatch_ret = &table;
+    return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
+                                             const cl_icd_dispatch *target_dispatch,
+                                             cl_uint *num_entries_ret,
+                                             const cl_icd_dispatch **layer_dispatch_ret,
+                                             const cl_ulong *properties)
+{
+    (void)properties;
+    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* The layer stays in memory, since a driver's thread may still be inside one of its callbacks. */
+cl_int CL_API_CALL clDeinitLayer(void)
+{
     return CL_SUCCESS;
 }

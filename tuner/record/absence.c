@@ -84,6 +84,7 @@ void absence_explain(error_text *out, const absence_clues *clues, const char *la
     else
         error_write(out,
                     "the program's ICD loader, %s, supports layers, so the program made no OpenCL "
-                    "call, found no platform, or dropped OPENCL_LAYERS from its environment",
+                    "call, found no platform, or dropped OPENCL_LAYERS from its environment; "
+                    "with OCL_ICD_DEBUG=3, ocl-icd says more",
                     clues->loader);
 }
