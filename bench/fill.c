@@ -38,7 +38,7 @@ int main(void)
         return EXIT_FAILURE;
 
     memset(buffer, 'a', (size_t)2 * BUFFER_BYTES);
-    printf("%d MB, the best of %d\n", BUFFER_BYTES / 1000000, REPEATS);
+    printf("%.0f MB, the best of %d\n", BUFFER_BYTES / 1e6, REPEATS);
 
     for (int job = 0; job < JOB_COUNT; job++) {
         double best_s = INFINITY;
