@@ -15,7 +15,7 @@ from pathlib import Path
 
 BUILD = Path(sys.argv[1]).resolve()
 PIPELINE = Path(__file__).resolve().parent.parent / "tests/programs/opencv_pipeline.py"
-ROUNDS = 5
+ROUNDS = 8
 FILTERS = "transpose_opencl,convolution_opencl,avgblur_opencl,sobel_opencl"
 PROGRAMS = {
     "ffmpeg": (
@@ -53,8 +53,10 @@ def compare(name, command, folder):
     expected = subprocess.check_output([BUILD / "wgtune", "record", *command], env=env)
 
     alone, tuned = [], []
+    ways = [([], alone), ([BUILD / "wgtune", "run"], tuned)]
     for _ in range(ROUNDS):
-        for prefix, results in ([], alone), ([BUILD / "wgtune", "run"], tuned):
+        ways.reverse()
+        for prefix, results in ways:
             output, seconds = measure([*prefix, *command], env, folder)
             if output != expected:
                 sys.exit(f"{name}: the output differs")

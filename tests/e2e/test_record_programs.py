@@ -13,6 +13,8 @@ from layered import Layered
 def script(tmp_path_factory, root, build):
     """One recording of a PyOpenCL script with every kind of launch."""
     layered = Layered(Tool(tmp_path_factory.mktemp("script")), root, build)
+    # PyOpenCL's own cache of binaries makes the driver compile everything afresh.
+    layered.tool.env["PYOPENCL_NO_CACHE"] = "1"
     layered.command = layered.foreign(sys.executable, layered.programs / "varied_launches.py")
     layered.printed, layered.works = layered.record(
         layered.command, "--keep", "kept", "--max-evaluations", "3"
@@ -67,9 +69,13 @@ def pip_python(root):
 
 
 @pytest.mark.heavy
-def test_the_loader_within_pyopencls_wheel_takes_the_layer_up(wgtune, root, build):
+@pytest.mark.parametrize("wheel", [False, True])
+def test_pyopencl_is_tuned_with_its_binary_cache_and_its_wheels_own_loader(
+    wgtune, root, build, wheel
+):
     layered = Layered(wgtune, root, build)
-    command = layered.foreign(pip_python(root), layered.programs / "varied_launches.py")
+    python = pip_python(root) if wheel else sys.executable
+    command = layered.foreign(python, layered.programs / "varied_launches.py")
     printed, _ = layered.record(command, "--max-evaluations", "3")
 
     assert layered.run(command) == printed == layered.alone(command)

@@ -18,6 +18,7 @@ class Layered:
         self.scratch = tool.folder / "tmp"
         self.scratch.mkdir()
         tool.env["OPENCL_LAYERS"] = str(build / "tests/libclock-layer.so")
+        tool.env["XDG_CACHE_HOME"] = str(tool.folder / "cache")
         tool.env["TMPDIR"] = str(self.scratch)
 
     def launcher(self, kernel, size, *factors, options=(), source=None):
