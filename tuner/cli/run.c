@@ -35,7 +35,7 @@ const command command_run = {
                "exit status are the program's own.\n\n"
                "For a service, two variables do the same:\n"
                "  OPENCL_LAYERS=PREFIX/lib/wgtune/libwgtune-layer.so WGTUNE_DB=FILE\n\n"
-               "Example:\n"
+               "Examples:\n"
                "  wgtune run -- python3 pipeline.py\n",
     .run = run_program,
 };
