@@ -50,7 +50,8 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/embedded/%.o: $$(EMBED_$$*) scripts/embed.sh
+# The folders are prerequisites so that a removed file is noticed.
+$(BUILD)/obj/embedded/%.o: $$(EMBED_$$*) $$(sort $$(dir $$(EMBED_$$*))) scripts/embed.sh
 	@mkdir -p $(@D)
 	scripts/embed.sh embedded_$* $(sort $(EMBED_$*)) >$(@:.o=.c)
 	$(COMPILE) -c -o $@ $(@:.o=.c)

@@ -10,7 +10,7 @@ typedef struct {
     cl_command_queue queue;
     bool checks_bounds; /* it is a simulator that reports bad accesses itself */
 
-    /* Made on first use by measure/region.h. */
+    /* Made by measure/region.h. */
     cl_kernel differ;
     cl_mem differ_flag;
 } device_context;

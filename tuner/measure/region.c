@@ -40,8 +40,16 @@ static cl_int equal_on_host(bool *out, const device_context *context, region a, 
     return status;
 }
 
-static cl_int make_differ(device_context *context)
+static bool compares_on_host(const device_context *context)
 {
+    return context->device->info.kind == DEVICE_CPU || context->checks_bounds;
+}
+
+cl_int regions_prepare(device_context *context)
+{
+    if (context->differ_flag || compares_on_host(context))
+        return CL_SUCCESS;
+
     profile_program source = program_embedded("tuner/measure/differ.cl", "differ");
     cl_int status = CL_BUILD_PROGRAM_FAILURE;
 
@@ -54,7 +62,7 @@ static cl_int make_differ(device_context *context)
 static cl_int equal_on_device(bool *out, device_context *context, region a, region b,
                               size_t size_bytes)
 {
-    cl_int status = context->differ_flag ? CL_SUCCESS : make_differ(context);
+    cl_int status = regions_prepare(context);
 
     const cl_ulong numbers[] = {a.offset_bytes, b.offset_bytes, size_bytes};
     const struct {
@@ -89,7 +97,7 @@ static cl_int equal_on_device(bool *out, device_context *context, region a, regi
 
 cl_int regions_equal(bool *out, device_context *context, region a, region b, size_t size_bytes)
 {
-    if (context->device->info.kind == DEVICE_CPU || context->checks_bounds)
+    if (compares_on_host(context))
         return equal_on_host(out, context, a, b, size_bytes);
     return equal_on_device(out, context, a, b, size_bytes);
 }

@@ -9,6 +9,10 @@ typedef struct {
     size_t offset_bytes;
 } region;
 
+/* Builds what `regions_equal` needs, which it otherwise does on first use. It may run beside other
+ * calls on the context. */
+cl_int regions_prepare(device_context *context);
+
 /* Whether the two hold the same bits. */
 cl_int regions_equal(bool *out, device_context *context, region a, region b, size_t size_bytes);
 

@@ -126,7 +126,7 @@ static int bind_arg(rig *r, size_t arg, cl_uint index, profile_point at, error_t
 {
     const profile *p = r->data->profile;
     arg_kind kind = p->args[arg].kind;
-    _Alignas(128) unsigned char value[PROFILE_MAX_VALUE_BYTES];
+    _Alignas(128) unsigned char value[PROFILE_MAX_VALUE_BYTES] = {0};
     arg_layout layout = {0};
     int code = 0;
 

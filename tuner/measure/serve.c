@@ -13,6 +13,11 @@ enum { TIMING_TRIES = 3 };
 #define LONGEST_WAIT_S(time_s) (50 * (time_s) + 2e-3)
 
 typedef struct {
+    pthread_t thread;
+    bool running;
+} side_task;
+
+typedef struct {
     int socket;
     device_list devices;
     device_context contexts[MAX_DEVICES];
@@ -22,9 +27,9 @@ typedef struct {
     rig *rig;
     bool has_reference;
 
-    /* The host's data is made while the driver opens the device and builds. */
-    pthread_t maker;
-    bool making;
+    /* The host's data and the comparing kernel are made while the job's kernel builds. */
+    side_task maker;
+    side_task preparer;
     bool make_expected;
     int made_code;
     error_text made_error;
@@ -60,11 +65,29 @@ static void *make_data(void *context)
     return NULL;
 }
 
+static void *prepare_regions(void *context)
+{
+    regions_prepare(context);
+    return NULL;
+}
+
+static int start_task(side_task *task, void *(*work)(void *), void *context, error_text *error)
+{
+    task->running = pthread_create(&task->thread, NULL, work, context) == 0;
+    return task->running ? 0 : error_set(error, WGTUNE_ERROR_SYSTEM, "cannot start a thread");
+}
+
+static void finish_task(side_task *task)
+{
+    if (task->running)
+        pthread_join(task->thread, NULL);
+    task->running = false;
+}
+
 static int await_data(server *s, error_text *error)
 {
-    if (s->making)
-        pthread_join(s->maker, NULL);
-    s->making = false;
+    finish_task(&s->maker);
+    finish_task(&s->preparer);
     return s->made_code == 0 ? 0 : error_set(error, s->made_code, "%s", s->made_error.message);
 }
 
@@ -90,10 +113,12 @@ static int answer_begin(reply *out, server *s, const request *ask, error_text *e
     s->made_code = 0;
     s->make_expected = !ask->only_compiles && ask->job.reference_device == DEVICE_NONE;
 
-    s->making = ask->job.will_launch && pthread_create(&s->maker, NULL, make_data, s) == 0;
-    if (ask->job.will_launch && !s->making)
-        return error_set(error, WGTUNE_ERROR_SYSTEM, "cannot start a thread");
-    return open_rig(&s->rig, s, ask->job.device, error);
+    int code = ask->job.will_launch ? start_task(&s->maker, make_data, s, error) : 0;
+    if (code == 0)
+        code = open_rig(&s->rig, s, ask->job.device, error);
+    if (code == 0 && ask->job.will_launch)
+        code = start_task(&s->preparer, prepare_regions, s->rig->context, error);
+    return code;
 }
 
 static int get_built(variant **out, server *s, candidate c, error_text *error)

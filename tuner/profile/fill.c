@@ -41,8 +41,15 @@ void fill_repeat(void *out, size_t size_bytes, const void *pattern, size_t patte
 
     for (size_t at = 0; at < run_bytes; at += pattern_bytes)
         memcpy(run + at, pattern, pattern_bytes);
-    for (size_t at = 0; at < size_bytes; at += run_bytes)
-        memcpy((char *)out + at, run, smaller(run_bytes, size_bytes - at));
+
+    /* Fresh pages hold zeros already, and need no memory until they are written. */
+    bool is_zero = run_bytes > 0 && run[0] == 0 && memcmp(run, run + 1, run_bytes - 1) == 0;
+    for (size_t at = 0; at < size_bytes; at += run_bytes) {
+        size_t length = smaller(run_bytes, size_bytes - at);
+
+        if (!is_zero || memcmp((char *)out + at, run, length) != 0)
+            memcpy((char *)out + at, run, length);
+    }
 }
 
 /* Scaling n random bits to a range of nearly 2^n favours some values up to twofold, which test data
