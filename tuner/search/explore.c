@@ -156,7 +156,8 @@ static run_stop reason_to_stop_guiding(const search *s)
         return STOP_FLAT;
     if (budget_used(s) >= 1)
         return STOP_CONVERGED;
-    if (s->dull_steps >= DULL_STEPS_TO_STOP && s->book.trial_count >= s->allowed.least_sizes)
+    if (s->dull_steps >= DULL_STEPS_TO_STOP && s->book.trial_count >= s->allowed.least_sizes &&
+        !s->settings.counts_only)
         return STOP_CONVERGED;
     return STOP_UNFINISHED;
 }

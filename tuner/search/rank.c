@@ -7,7 +7,7 @@
 
 /* Standard errors of a gap. A win needs the rank test and the first; with too few samples for that
  * test, the second. Asking for both pays for testing several winners, and more than once. */
-static const double WIN_ERRORS = 2.5;
+static const double WIN_ERRORS = 2.8;
 static const double BRIEF_WIN_ERRORS = 4;
 static const double TIE_ERRORS = 1.65;
 

@@ -40,7 +40,7 @@ typedef struct {
     uint64_t seed;
     double time_limit_s;    /* 0 for none */
     size_t max_evaluations; /* distinct candidates, the baseline among them; 0 for no limit */
-    bool counts_only; /* slow launches do not shorten the search, to compare methods at equal counts
+    bool counts_only; /* spend evaluations whatever they cost, to compare methods at equal counts
                        */
 
     /* Worth measuring early: 16x16, and the winners of other sizes and devices. */
