@@ -105,13 +105,17 @@ static void a_run_comes_back_as_it_was_saved(void **state)
     store_close(db);
     assert_int_equal(visit_runs((run_filter){0}, keep_last, &loaded), 0);
 
+    /* The static analyser does not know that a failed assertion ends the test. */
+    if (!loaded.trials)
+        abort();
+
+    assert_int_equal(loaded.trial_count, 5);
     assert_string_equal(loaded.name, saved.name);
     assert_string_equal(loaded.device.name, saved.device.name);
     assert_true(shape_equal(loaded.device.max_sides, saved.device.max_sides));
     assert_string_equal(loaded.aliases[0].hex, saved.aliases[0].hex);
     assert_true(loaded.build_count == 2 && strcmp(loaded.builds[1].defines, "-DVEC=4") == 0);
     assert_true(loaded.busy && loaded.copy_bytes_per_s == UINT64_MAX);
-    assert_int_equal(loaded.trial_count, 5);
     assert_int_equal(loaded.trials[1].what.mode, MODE_PADDED);
     assert_memory_equal(loaded.trials[1].samples_ns, saved.trials[1].samples_ns, 72);
     assert_null(loaded.trials[1].reason);
