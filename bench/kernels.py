@@ -58,7 +58,7 @@ class Job:
 
         if answer()["match"] != "exact":
             start_s = time.monotonic()
-            done = wgtune("tune")
+            done = wgtune("tune", "--effort", self.options.effort)
             if done.returncode != 0:
                 raise SystemExit(done.stderr)
             print(
@@ -72,7 +72,7 @@ class Job:
     def copies(self, name, data, buffers):
         setting = ("--set", f"item_bytes={data.itemsize}")
         yield name, lambda: self.tuned("copy", [*buffers, np.uint64(data.nbytes)], data, *setting)
-        yield name, lambda: self.device.driver_copy(*buffers, data)
+        yield f"{name}, by the driver", lambda: self.device.driver_copy(*buffers, data)
 
     def floats(self):
         data = self.random.random((self.height, self.width), dtype=np.float32)
@@ -185,7 +185,7 @@ FAMILIES = {
 
 
 def race(entries):
-    """The median time of each name; of several contenders with one name, the fastest counts."""
+    """The median time of each contender that can run."""
     contenders = []
     for name, make in entries:
         try:
@@ -201,10 +201,7 @@ def race(entries):
             launch()  # so that the caches hold this contender's data, not its neighbour's
             samples_ns.append(launch())
 
-    medians_ns = {}
-    for name, _, samples_ns in contenders:
-        medians_ns[name] = min(medians_ns.get(name, np.inf), statistics.median(samples_ns))
-    return medians_ns
+    return {name: statistics.median(samples_ns) for name, _, samples_ns in contenders}
 
 
 def print_table(title, sizes, rows):
@@ -218,6 +215,7 @@ def parse_options(scratch):
     parser.add_argument("--build", type=Path, default="build", help="the folder of the binaries")
     parser.add_argument("--size", action="append", help=f"WxH; default {' '.join(SIZES)}")
     parser.add_argument("--only", action="append", choices=FAMILIES)
+    parser.add_argument("--effort", default="normal", help="of the tuning")
     parser.add_argument(
         "--db", default=scratch / "wgtune.db", help="results in it are not tuned again"
     )
