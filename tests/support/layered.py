@@ -20,6 +20,8 @@ class Layered:
         tool.env["OPENCL_LAYERS"] = str(build / "tests/libclock-layer.so")
         tool.env["XDG_CACHE_HOME"] = str(tool.folder / "cache")
         tool.env["TMPDIR"] = str(self.scratch)
+        # LeakSanitizer misjudges the thread-local storage of loaded libraries, and then crashes.
+        tool.env["ASAN_OPTIONS"] += ":intercept_tls_get_addr=0"
 
     def launcher(self, kernel, size, *factors, options=(), source=None):
         source = source or self.programs / "launcher.cl"
