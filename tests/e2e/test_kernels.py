@@ -34,9 +34,7 @@ EACH_BUILD = pytest.mark.parametrize(("name", "settings", "local"), BUILDS)
 
 def compare(wgtune, profile, settings, local, size, **options):
     words = [word for setting in settings.split() for word in ("--set", setting)]
-    return wgtune.run(
-        "compare", profile, local, "--size", size, "--json", *words, **options
-    )
+    return wgtune.run("compare", profile, local, "--size", size, "--json", *words, **options)
 
 
 def assert_right(*args, **options):
