@@ -38,7 +38,7 @@ typedef struct {
     char *options;
     bool lookup_only;
     bool range_varies;
-    bool fragile; /* some launch of the run was incorrect */
+    bool fragile; /* a launch of the run was incorrect, or a workload of its name failed */
     run_build build;
     stored_answer *answers;
     size_t answer_count;

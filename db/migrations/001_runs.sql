@@ -21,6 +21,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_workload
     ON runs (model, kernel, name, constants, size_x, size_y, size_z, time_us);
 CREATE INDEX runs_by_model ON runs (model, time_us);
+CREATE INDEX runs_failed ON runs (model, kernel, name, stop) WHERE stop = 'failed';
 
 CREATE TABLE aliases (
     run INTEGER REFERENCES runs ON DELETE CASCADE, position INTEGER, id TEXT,

@@ -116,6 +116,15 @@ def test_a_tuned_range_gives_estimates_between_its_samples(wgtune):
     wgtune.run("query", "transpose", "--size", "61x61", "--padded", status=3)
 
 
+def test_a_size_with_wrong_output_is_stored_as_failed_and_gives_no_answer(wgtune):
+    path = wgtune.profile(COPY.replace("* %d", "+ get_local_id(0)"))
+    wgtune.run("tune", path, *QUICK, status=1)
+    archive = json.loads(wgtune.run("report", "--format", "json").stdout)
+
+    assert [run["stop"] for run in archive] == ["failed"]
+    wgtune.run("query", "mine", "--size", "64x48", status=3)
+
+
 def test_the_example_launches_with_the_tuned_size(wgtune, root, build):
     def example():
         command = [build / "examples/lookup", root / "kernels/transpose.cl", "342", "129"]

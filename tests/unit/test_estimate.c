@@ -125,6 +125,27 @@ static void a_kernel_that_was_ever_wrong_gets_no_estimates(void **state)
     assert_no_estimate("701x903");
 }
 
+static void a_failed_size_forbids_estimates_until_it_is_tuned_again(void **state)
+{
+    run failed = live_run(&live, live_source, "count", "701x903");
+    run other = live_run(&live, live_source, "other", "701x903");
+
+    failed.stop = STOP_FAILED;
+    other.stop = STOP_FAILED;
+    sample_save(BOUND_DB, &failed);
+    sample_save(BOUND_DB, &other);
+    store_evidence("501x501", "4x16", MODE_PADDED, 500);
+    store_evidence("1001x1001", "4x16", MODE_PADDED, 500);
+    bound_with(live.kernel, padding);
+
+    assert_no_estimate("701x903");
+    assert_no_estimate("601x601");
+
+    store_evidence("701x903", "4x16", MODE_PADDED, 500);
+    bound_with(live.kernel, padding);
+    assert_estimate("601x601", "4x16");
+}
+
 static void store_pair(const char *name, const char *local, const char *second_local)
 {
     static const char *const sizes[] = {"255x255", "511x511"};
@@ -229,6 +250,8 @@ int main(void)
         cmocka_unit_test_setup(round_sizes_say_nothing_of_the_sizes_beside_them, bound_reset),
         cmocka_unit_test_setup(sizes_far_apart_say_nothing_of_those_between, bound_reset),
         cmocka_unit_test_setup(a_kernel_that_was_ever_wrong_gets_no_estimates, bound_reset),
+        cmocka_unit_test_setup(a_failed_size_forbids_estimates_until_it_is_tuned_again,
+                               bound_reset),
         cmocka_unit_test_setup(an_estimate_avoids_wasteful_padding, bound_reset),
         cmocka_unit_test_setup(workloads_whose_estimates_disagree_must_be_named, bound_reset),
         cmocka_unit_test_setup(a_split_is_estimated_for_enqueue_alone, bound_reset),

@@ -121,7 +121,8 @@ static int search_workload(run *record, tuning *job, error_text *error)
     return measure_swapped(record, job, winner, error);
 }
 
-/* Leaves nothing of a search that found the kernel wrong, and no earlier answer either. */
+/* Leaves no answer of a search that found the kernel wrong. The failed run that it stores takes
+ * back an earlier answer, and forbids estimates. */
 static void withdraw(tuning *job)
 {
     store *db = job->tuner->db;
@@ -131,8 +132,7 @@ static void withdraw(tuning *job)
     if (job->past.unfinished.trial_count)
         store_discard_run(db, job->past.unfinished.id, NULL);
 
-    if (job->evidence.any_wrong && job->past.current.trial_count &&
-        record_begin(&failed, &job->load, NULL) == 0) {
+    if (job->evidence.any_wrong && record_begin(&failed, &job->load, NULL) == 0) {
         failed.id = job->run_id;
         failed.stop = STOP_FAILED;
         history_save(&job->past, db, &failed, NULL);
