@@ -111,6 +111,34 @@ def test_a_later_recording_withdraws_a_size_that_it_finds_wrong(layered):
     assert layered.run(program) == layered.alone(program)
 
 
+@pytest.mark.parametrize(
+    ("keys", "statement", "applies"),
+    [
+        ({}, "", True),
+        ({"default_local": "1x1"}, "", False),
+        ({}, "volatile local uint spare[64]; spare[0] = 1;", False),
+    ],
+)
+def test_a_written_profile_applies_only_if_checked_against_null_and_without_local_memory(
+    layered, keys, statement, applies
+):
+    source = layered.folder / "copy.cl"
+    source.write_text(
+        "kernel void copy(global const uint *in, global uint *out, int w, int h, int factor) {"
+        f"{statement} size_t i = get_global_id(1) * w + get_global_id(0); out[i] = in[i]; }}"
+    )
+    buffers = [{"name": name, "type": "uint*", "count": "width*height"} for name in ("in", "out")]
+    values = [{"name": name, "type": "int", "value": 64} for name in ("w", "h", "factor")]
+    profile = {"name": "copy", "source": source.name, "kernel": "copy", "sizes": ["64x48"]}
+    (layered.folder / "copy.json").write_text(
+        json.dumps({**profile, **keys, "args": buffers + values})
+    )
+
+    layered.tool.run("tune", "copy.json", *QUICK)
+    layered.run(layered.launcher("copy", "64x48", source=source))
+    assert (layered.locals() != ["auto"]) == applies
+
+
 def test_an_ever_changing_argument_makes_one_workload_of_few_captures(layered):
     _, [work] = layered.record(layered.launcher("transpose", "64x48", *range(1, 41)))
 

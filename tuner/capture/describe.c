@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-/* Drivers count a few bytes of their own as a kernel's local memory. So few hold no array with an
- * element for each work-item. */
-enum { NEGLIGIBLE_LOCAL_BYTES = 16 };
-
 /* The bytes of an allocation that a memory argument reaches. */
 typedef struct {
     cl_mem object; /* NULL for other arguments */
@@ -268,7 +264,7 @@ static int check_freedom(const describer *d)
     if (code != 0)
         return code;
 
-    if (limits.local_bytes > NEGLIGIBLE_LOCAL_BYTES)
+    if (limits.local_bytes > LAUNCH_NEGLIGIBLE_LOCAL_BYTES)
         described->uses_local_memory = true;
 
     /* Drivers before OpenCL 2.0 refuse the question, and have no such variables. */

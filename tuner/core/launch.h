@@ -37,6 +37,10 @@ typedef struct {
     uint64_t local_bytes; /* what the launch uses: static plus arguments */
 } launch_limits;
 
+/* Drivers count a few bytes of their own as a kernel's local memory. So few hold no array with an
+ * element for each work-item. */
+enum { LAUNCH_NEGLIGIBLE_LOCAL_BYTES = 16 };
+
 typedef enum {
     RULE_NONE,
     RULE_WRONG_DIMENSIONS,

@@ -13,8 +13,8 @@ static wgtune_kernel *bind_workload(const wgtune_db *db, const program_function 
     wgtune_kernel *bound = NULL;
 
     options.workload = workload;
-    if (lookup_bind(&bound, &layer_next, db, kernel, function->build->device, function->kernel,
-                    &options) == 0 &&
+    if (lookup_bind_for_auto(&bound, &layer_next, db, kernel, function->build->device,
+                             function->kernel, &options) == 0 &&
         lookup_has_answers(bound))
         return bound;
 
@@ -55,7 +55,7 @@ static const wgtune_kernel *answers_for(cl_command_queue queue, cl_kernel handle
 {
     kernel_entry *kernel = kernels_find(handle);
     program_function *function = kernel ? kernels_function(kernel, query_device(queue)) : NULL;
-    if (!function)
+    if (!function || kernel->has_local_argument)
         return NULL;
 
     if (!function->looked_up)
@@ -84,7 +84,20 @@ static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_u
     return status;
 }
 
+/* The lookup sees only the local memory of a function's first launch. A NULL value of a handle's
+ * size may be a null buffer. */
+static cl_int CL_API_CALL set_arg(cl_kernel handle, cl_uint index, size_t size_bytes,
+                                  const void *value)
+{
+    kernel_entry *kernel = !value && size_bytes != sizeof(cl_mem) ? kernels_find(handle) : NULL;
+
+    if (kernel)
+        kernel->has_local_argument = true;
+    return layer_next.clSetKernelArg(handle, index, size_bytes, value);
+}
+
 void apply_install(opencl_api *table)
 {
+    table->clSetKernelArg = set_arg;
     table->clEnqueueNDRangeKernel = enqueue;
 }

@@ -65,6 +65,7 @@ static cl_kernel CL_API_CALL clone_kernel(cl_kernel source_handle, cl_int *statu
     if (!clone)
         return handle;
 
+    clone->has_local_argument = source->has_local_argument;
     clone->obstacle = source->obstacle;
     for (size_t i = 0; i < source->arg_count; i++)
         kernels_keep_arg(clone, i, source->args[i]);

@@ -8,6 +8,7 @@ typedef struct {
     handle_entry entry;
     program_entry *program;               /* or NULL */
     _Atomic(program_function *) function; /* on the device of the latest launch */
+    bool has_local_argument;              /* known only while running */
 
     /* Kept only while recording. */
     live_arg *args;

@@ -57,12 +57,12 @@ static int take_snapshot(answer_table *out, const wgtune_db *db, wanted_build *w
 }
 
 static int fill_binding(wgtune_kernel *bound, const wgtune_db *db, identity build,
-                        const wgtune_bind_options *given)
+                        const wgtune_bind_options *given, bool replaces_auto)
 {
     wgtune_bind_options options;
     wanted_build wanted = {0};
     device_info device;
-    pick_rules rules = {.driver = device.driver};
+    pick_rules rules = {.driver = device.driver, .replaces_auto = replaces_auto};
     int code = caller_options(&options, &wanted.id, given);
 
     if (code == 0)
@@ -93,8 +93,9 @@ static int fill_binding(wgtune_kernel *bound, const wgtune_db *db, identity buil
     return code;
 }
 
-int lookup_bind(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db, cl_kernel kernel,
-                cl_device_id device, identity build, const wgtune_bind_options *options)
+static int bind_kernel(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db,
+                       cl_kernel kernel, cl_device_id device, identity build,
+                       const wgtune_bind_options *options, bool replaces_auto)
 {
     if (out)
         *out = NULL;
@@ -107,13 +108,26 @@ int lookup_bind(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db, 
         return WGTUNE_ERROR_MEMORY;
     *bound = (wgtune_kernel){.cl = cl, .kernel = kernel, .device = device};
 
-    int code = fill_binding(bound, db, build, options);
+    int code = fill_binding(bound, db, build, options, replaces_auto);
 
     if (code < 0)
         lookup_free(bound);
     else
         *out = bound;
     return code;
+}
+
+int lookup_bind(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db, cl_kernel kernel,
+                cl_device_id device, identity build, const wgtune_bind_options *options)
+{
+    return bind_kernel(out, cl, db, kernel, device, build, options, false);
+}
+
+int lookup_bind_for_auto(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db,
+                         cl_kernel kernel, cl_device_id device, identity build,
+                         const wgtune_bind_options *options)
+{
+    return bind_kernel(out, cl, db, kernel, device, build, options, true);
 }
 
 void lookup_free(wgtune_kernel *kernel)

@@ -11,6 +11,12 @@
 int lookup_bind(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db, cl_kernel kernel,
                 cl_device_id device, identity build, const wgtune_bind_options *options);
 
+/* For a program that passes NULL: takes only results that were checked against the driver's choice,
+ * and none for a kernel with local memory. */
+int lookup_bind_for_auto(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db,
+                         cl_kernel kernel, cl_device_id device, identity build,
+                         const wgtune_bind_options *options);
+
 /* Calls no driver. */
 void lookup_free(wgtune_kernel *kernel);
 

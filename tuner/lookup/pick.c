@@ -60,8 +60,24 @@ static bool is_wanted(const char *text, const char *wanted)
     return !wanted || strcmp(text, wanted) == 0;
 }
 
+/* Only a run whose baseline was the driver's choice shows that its sizes give that output. And the
+ * program's local memory may be smaller than the profile's. */
+static bool may_replace_auto(const pick_rules *rules, const stored_result *result)
+{
+    if (rules->limits.local_bytes > LAUNCH_NEGLIGIBLE_LOCAL_BYTES)
+        return false;
+
+    for (size_t i = 0; i < result->answer_count; i++)
+        if (result->answers[i].baseline && result->answers[i].mode == MODE_AUTO)
+            return true;
+    return false;
+}
+
 bool rules_admit(const pick_rules *rules, const stored_result *result)
 {
+    if (rules->replaces_auto && !may_replace_auto(rules, result))
+        return false;
+
     return is_wanted(result->function, rules->function) &&
            is_wanted(result->name, rules->workload) &&
            is_wanted(result->constants, rules->constants) &&

@@ -31,6 +31,8 @@ typedef struct {
     const char *driver;
     /* No kernel is built yet, so the caller gives a problem size and takes any build. */
     bool by_name;
+    /* The caller's author passed NULL, and vouches for no other size. */
+    bool replaces_auto;
     /* Each is NULL for any. */
     const char *function;
     const char *workload;
