@@ -157,6 +157,13 @@ def test_a_gpu_without_byte_stores_stores_nothing_and_is_named(wgtune, build, ro
     wgtune.run("tune", *words[reference], *BRIEF, "--device", "cpu", env=env)
 
 
+def test_the_cpus_second_opinion_can_be_declined(wgtune, build):
+    env = {**TWO_DEVICES, **faults(build, gpu="pthread", no_byte_stores=1)}
+    words = [wgtune.profile(kernel()), "--size", "2x1"]
+    assert "--reference-device none" in refusal(wgtune, *words, env=env)
+    wgtune.run("tune", *words, "--reference-device", "none", env=env)
+
+
 def test_another_device_can_be_the_reference(wgtune):
     words = ["tune", wgtune.profile(kernel()), *BRIEF, "--device", "pthread"]
     assert wgtune.json(*words, env=TWO_DEVICES)[0]["check"] == "consistent"
@@ -241,3 +248,43 @@ def test_the_type_behind_a_typedef_must_match_too(wgtune, typedef, cause):
     source = f"""typedef {typedef} side;
     kernel void run(global float *in, global float *out, int w, side h) {{ out[0] = 1; }}"""
     assert cause in wgtune.run("tune", wgtune.profile(source), status=2).stderr
+
+
+def test_a_first_build_that_no_other_agrees_with_is_not_stored(wgtune):
+    profile = wgtune.profile(kernel(statement="out[i] = 1 + (V == 8);"), params={"V": [8, 1, 2]})
+    assert "no other build gives the output of -DV=8" in refusal(wgtune, profile, "--size", "2x1")
+
+
+def test_a_first_build_that_does_not_compile_gives_way(wgtune):
+    profile = wgtune.profile(kernel() + "\n#if V == 1\n#error\n#endif", params={"V": [1, 2]})
+    assert wgtune.json("tune", profile, "--size", "2x1")[0]["params"] == {"V": 2}
+
+
+def test_auto_is_no_baseline_where_it_could_break_a_constraint(wgtune):
+    profile = wgtune.profile(kernel("if (lx != 2) return;"), constraints=["local_x == 2"])
+    (row,) = wgtune.json("tune", profile, *BRIEF)
+    assert row["local"][0] == row["baseline_local"][0] == 2
+
+
+def test_a_device_is_not_its_own_reference(wgtune):
+    (row,) = wgtune.json("tune", wgtune.profile(kernel()), *BRIEF, "--reference-device", "cpu")
+    assert row["check"] == "consistent"
+
+
+def test_a_limit_does_not_skip_the_check_for_size_dependence(wgtune):
+    profile = wgtune.profile(kernel(statement="out[i] = lx;"))
+    assert "depends on the local size" in refusal(wgtune, profile, "--max-evaluations", 1)
+
+
+def test_a_refuted_claim_of_padding_stays_refuted(wgtune):
+    profile = wgtune.profile(kernel(check=False), padding=True, sizes=["4x4"])
+    for effort in ("quick", "normal"):
+        assert wgtune.json("tune", profile, "--effort", effort)[0]["legal"] == 9
+
+
+def test_no_group_outgrows_the_default_that_a_local_array_was_made_for(wgtune):
+    body = """local float tile[2][4];
+    tile[get_local_id(1)][get_local_id(0)] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);"""
+    source = kernel(body, "out[i] = tile[get_local_id(1)][get_local_id(0)];", check=False)
+    assert wgtune.json("tune", wgtune.profile(source, default_local="4x2"), *BRIEF)[0]["legal"] == 8

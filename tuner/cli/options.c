@@ -134,7 +134,7 @@ static const struct {
     [OPTION_SEED] = {"seed", "N", read_whole, FIELD(seed), "seed the search's random choices"},
     [OPTION_FORCE] = {"force", NULL, read_flag, FIELD(force), "measure again, whatever is stored"},
     [OPTION_REFERENCE_DEVICE] = {"reference-device", "DEVICE", read_text, FIELD(reference_device),
-                                 "take the right output from another device"},
+                                 "the device with the right output, or none"},
     [OPTION_PADDED] = {"padded", NULL, read_flag, FIELD(padded),
                        "allow the range to be rounded up"},
     [OPTION_FORMAT] = {"format", "FORMAT", read_text, FIELD(format),

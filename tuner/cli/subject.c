@@ -16,6 +16,20 @@ int subject_sizes(const shape **out, size_t *count, const arguments *args, const
     return 0;
 }
 
+bool subject_trusts_device(const arguments *args)
+{
+    return args->reference_device && text_is(args->reference_device, "none");
+}
+
+int subject_reference_device(size_t *out, const arguments *args, const device_list *devices,
+                             error_text *error)
+{
+    *out = DEVICE_NONE;
+    if (!args->reference_device || subject_trusts_device(args))
+        return 0;
+    return devices_choose_one(out, devices, args->reference_device, error);
+}
+
 static int choose_job(worker_job *job, const subject *s, const arguments *args, error_text *error)
 {
     const device_list *devices = worker_devices(s->worker);
@@ -23,8 +37,8 @@ static int choose_job(worker_job *job, const subject *s, const arguments *args, 
     size_t count;
 
     int code = devices_choose_one(&job->device, devices, args->device, error);
-    if (code == 0 && args->reference_device)
-        code = devices_choose_one(&job->reference_device, devices, args->reference_device, error);
+    if (code == 0)
+        code = subject_reference_device(&job->reference_device, args, devices, error);
     if (code == 0)
         code = subject_sizes(&sizes, &count, args, s->profile, &devices->items[job->device], error);
     if (code == 0)
@@ -47,7 +61,11 @@ int subject_open(subject *out, const arguments *args, bool will_launch, error_te
         .profile = out->profile, .reference_device = DEVICE_NONE, .will_launch = will_launch};
     if (code == 0)
         code = choose_job(&job, out, args, error);
-    return code == 0 ? workload_open(&out->load, out->worker, job, say_text, error) : code;
+    if (code == 0)
+        code = workload_open(&out->load, out->worker, job, say_text, error);
+
+    out->load.trusts_device = subject_trusts_device(args);
+    return code;
 }
 
 void subject_close(subject *s)

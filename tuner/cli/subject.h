@@ -9,6 +9,12 @@
 int subject_sizes(const shape **out, size_t *count, const arguments *args, const profile *p,
                   const device_entry *device, error_text *error);
 
+/* What --reference-device says: a device or DEVICE_NONE, and whether it is "none", which also
+ * declines the CPU's second opinion. */
+int subject_reference_device(size_t *out, const arguments *args, const device_list *devices,
+                             error_text *error);
+bool subject_trusts_device(const arguments *args);
+
 /* The first operand's profile, at one size on one device. */
 typedef struct {
     profile *profile;

@@ -202,8 +202,11 @@ static int tune(const arguments *args, error_text *error)
     if (code == 0)
         code = tune_all(&c, error);
 
+    /* What was tuned before an error is stored, and so is printed. */
     if (code == 0 && args->json)
         code = json_print(stdout, c.results, error);
+    else if (args->json && c.stored_count > 0)
+        json_print(stdout, c.results, NULL);
     else
         cJSON_Delete(c.results);
     if (code == 0 && !args->json && c.stored_count > 0)

@@ -1,6 +1,7 @@
 /* Sets the tuner up for a command, and shows its progress on standard error. */
 #include "cli/tuning.h"
 
+#include "cli/subject.h"
 #include "measure/clock.h"
 
 #include <stdio.h>
@@ -56,20 +57,20 @@ int tuning_open(tuner *out, const arguments *args, error_text *error)
 {
     *out = (tuner){
         .listener = {on_terminal() ? show_progress : NULL, show_note},
-        .reference_device = DEVICE_NONE,
         .effort = args->effort,
         .seed = args->seed,
         .time_limit_s = args->time_limit_s,
         .max_evaluations = args->max_evaluations,
         .force = args->force,
+        .trusts_device = subject_trusts_device(args),
     };
 
     int code = store_open(&out->db, args->db, STORE_WRITE, error);
     if (code == 0)
         code = worker_open(&out->worker, args->launch_timeout_s, error);
-    if (code == 0 && args->reference_device)
-        code = devices_choose_one(&out->reference_device, worker_devices(out->worker),
-                                  args->reference_device, error);
+    if (code == 0)
+        code = subject_reference_device(&out->reference_device, args, worker_devices(out->worker),
+                                        error);
     return code;
 }
 

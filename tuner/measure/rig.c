@@ -225,6 +225,10 @@ void rig_launch(launch_outcome *out, double *wall_s, rig *r)
     cl_int failure = enqueued ? clWaitForEvents(enqueued, events) : CL_SUCCESS;
     *wall_s = clock_now_s() - start_s;
 
+    /* A fault on a GPU often shows only at the next call. */
+    if (failure == CL_SUCCESS)
+        failure = clFinish(r->context->queue);
+
     if (failure != CL_SUCCESS)
         outcome_reject(out, TRIAL_CRASHED, "the launch failed on the device with %s",
                        opencl_status_name(failure));

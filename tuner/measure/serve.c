@@ -226,7 +226,12 @@ static int launch_once(launch_outcome *out, double *wall_s, server *s, worker_st
         return code;
 
     announce(s, STEP_CHECK);
-    return judge_launch(out, s->rig, error);
+    code = judge_launch(out, s->rig, error);
+    if (code != WGTUNE_ERROR_OPENCL)
+        return code;
+
+    outcome_reject(out, TRIAL_CRASHED, "the device failed after the launch: %s", error->message);
+    return 0;
 }
 
 static int launch_timed(launch_outcome *out, server *s, bool verify, error_text *error)

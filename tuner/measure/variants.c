@@ -28,8 +28,14 @@ static int build(variant *built, bool is_first, const device_context *context, c
 {
     const device_entry *device = context->device;
 
-    if (program_kernel(&built->kernel, context, built->source, built->defines, &built->failure) !=
-        0)
+    /* Some of NVIDIA's drivers cache a build by its text and options, and miss a changed header. */
+    char *options = text_format("%s -DWGTUNE_SOURCE=%s", built->defines, p->source.hex);
+    if (!options)
+        return error_no_memory(error);
+
+    program_kernel(&built->kernel, context, built->source, options, &built->failure);
+    free(options);
+    if (!built->kernel)
         return 0;
 
     /* Types cost a build where there are typedefs, so only the first variant's are checked. */

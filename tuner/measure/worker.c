@@ -9,7 +9,7 @@
 
 enum {
     SLOW_STEP_TIMEOUT_S = 600, /* making data, building, a reference and a check */
-    UNKNOWN_LAUNCH_TIMEOUT_S = 60,
+    UNKNOWN_LAUNCH_TIMEOUT_S = 30,
     SHORTEST_LAUNCH_TIMEOUT_S = 5,
     LAUNCH_TIMEOUT_FACTOR = 30, /* over the first correct launch */
     SIZE_COMPILE_S = 5,         /* more for a launch that compiles */
@@ -235,6 +235,8 @@ static int blame(launch_outcome *out, const channel_loss *loss, error_text *erro
         return lost(loss, error);
 
     *out = (launch_outcome){.reason = loss->cause};
+    if (loss->timed_out && loss->step != STEP_BUILD)
+        error_write(&out->reason, "%s (see --launch-timeout)", loss->cause.message);
     out->status = loss->step == STEP_BUILD ? TRIAL_BUILD_FAILED
                   : loss->timed_out        ? TRIAL_TIMED_OUT
                                            : TRIAL_CRASHED;

@@ -22,6 +22,7 @@ static const double CPU_TIME_FOR_PARAMS = 5;
 enum {
     MAX_FAULTS = 8,
     MAX_TIMEOUTS = 6,
+    MAX_FIRST_TIMEOUTS = 3, /* before any size has worked, when each takes longest */
     MAX_BROKEN_BUILDS = 24,
     MAX_REFUSALS = 150,
     EXHAUSTIVE_PATIENCE = 4
@@ -106,6 +107,7 @@ bool budget_out_of_hope(const search *s)
 
     if (counts[TRIAL_OK] == 0) {
         return faults + counts[TRIAL_WRONG_OUTPUT] >= MAX_FAULTS * patience ||
+               counts[TRIAL_TIMED_OUT] >= MAX_FIRST_TIMEOUTS * patience ||
                counts[TRIAL_BUILD_FAILED] >= MAX_BROKEN_BUILDS * patience ||
                (!exhaustive && refusals >= MAX_REFUSALS);
     }

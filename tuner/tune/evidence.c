@@ -1,6 +1,8 @@
 /* Draws conclusions from launches. docs/verification.md gives the reasons. */
 #include "tune/evidence.h"
 
+#include <stdlib.h>
+
 static void sight(sighting *first, candidate c, const launch_outcome *outcome)
 {
     if (!first->seen)
@@ -35,7 +37,8 @@ static int ask_cpu(evidence *e, workload *load, void (*note)(const char *text), 
 
     e->any_wrong = true;
     return error_set(error, WGTUNE_ERROR_RESULT,
-                     "its output disagrees with that of the CPU (%s): %s",
+                     "its output disagrees with that of the CPU (%s): %s.\nIf the kernel is not "
+                     "meant for a CPU, pass --reference-device none.",
                      worker_devices(load->worker)->items[cpu].info.name, reason.message);
 }
 
@@ -48,15 +51,22 @@ int evidence_launch(launch_outcome *out, evidence *e, workload *load, candidate 
         return code;
 
     e->padding_ran |= out->status == TRIAL_OK && c.mode == MODE_PADDED;
-    if (out->status == TRIAL_OK && e->witness.seen)
+    if (out->status == TRIAL_OK && e->witness.seen) {
+        e->builds_agree |= c.build != e->witness.what.build;
         return 0;
+    }
 
     sight(out->status == TRIAL_OK ? &e->witness : &e->failure, c, out);
     if (out->status == TRIAL_OK)
         return ask_cpu(e, load, note, error);
 
-    /* Another build's output may be wrong for its own reasons. */
-    bool differs = out->status == TRIAL_WRONG_OUTPUT && c.build == load->baseline.build;
+    uint32_t trusted_build = e->witness.seen ? e->witness.what.build : load->baseline.build;
+    bool differs = out->status == TRIAL_WRONG_OUTPUT && c.build == trusted_build;
+    if (out->status == TRIAL_WRONG_OUTPUT && !differs) {
+        e->builds_differ_again |= e->other_build.seen && e->other_build.what.build != c.build;
+        sight(&e->other_build, c, out);
+    }
+
     e->any_wrong |= out->status == TRIAL_WRONG_OUTPUT || out->status == TRIAL_OUT_OF_BOUNDS;
     if (differs && c.mode != MODE_SPLIT)
         sight(c.mode == MODE_PADDED ? &e->padded_dissenter : &e->dissenter, c, out);
@@ -102,6 +112,37 @@ int evidence_check_agreement(const evidence *e, const workload *load, error_text
         "the output "
         "rightly varies, give the buffer a \"compare\" of \"sum\", \"sorted\" or \"ignore\".",
         witness.chars, shape_text(e->dissenter.what.local).chars, difference);
+}
+
+int evidence_check_builds(const evidence *e, const workload *load, void (*note)(const char *text),
+                          error_text *error)
+{
+    if (!e->witness.seen || !e->other_build.seen || workload_has_reference(load))
+        return 0;
+
+    const profile *p = load->job.profile;
+    char *first = NULL;
+    char *other = NULL;
+    int code = profile_defines(&first, p, plan_point(load->job.size, e->witness.what), error);
+    if (code == 0)
+        code = profile_defines(&other, p, plan_point(load->job.size, e->other_build.what), error);
+
+    error_text text;
+    if (code == 0 && e->builds_differ_again && !e->builds_agree) {
+        code = error_set(
+            error, WGTUNE_ERROR_RESULT,
+            "no other build gives the output of %s, which may be the wrong one. With %s, %s.\n"
+            "Give the profile a \"reference\", or \"constraints\" that exclude the wrong builds.",
+            first, other, e->other_build.outcome.reason.message);
+    } else if (code == 0 && note) {
+        error_write(&text, "%s: %s is rejected, as its output differs from that of %s", p->name,
+                    other, first);
+        note(text.message);
+    }
+
+    free(first);
+    free(other);
+    return code;
 }
 
 const sighting *evidence_against_padding(const evidence *e, const workload *load)

@@ -123,12 +123,17 @@ static int restore(session *s, const run *start, error_text *error)
     for (size_t i = 0; i < start->build_count; i++)
         builds[i] = record_find_build(s->space->profile, start->builds[i].params);
 
+    size_t probe = space_padding_probe(s->space, s->job->load.baseline.build);
     int code = 0;
     for (const run_trial *trial = start->trials;
          trial < start->trials + start->trial_count && code == 0; trial++) {
         size_t at = space_find(
             s->space, (candidate){builds[trial->what.build], trial->what.mode, trial->what.local});
-        if (at == SPACE_NONE)
+
+        /* What spoke against padding must be seen again to count. */
+        bool doubts_padding = trial->what.mode == MODE_PADDED && trial->status != TRIAL_OK &&
+                              (at == probe || trial->status == TRIAL_OUT_OF_BOUNDS);
+        if (at == SPACE_NONE || doubts_padding)
             continue;
 
         code = keep_notes(&s->notes[at], trial->status, trial->reason,

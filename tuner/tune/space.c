@@ -139,6 +139,7 @@ int space_add_build(space *s, uint32_t build, const launch_limits *limits, bool 
     for (bool more = true; more && code == 0; more = next_size(&local, limits))
         code = add_size(&excluded, s, build, local, range, limits, error);
 
+    s->constrained |= excluded;
     if (code == 0 && with_auto && !excluded)
         code = space_insert(s, (candidate){build, MODE_AUTO, SHAPE_AUTO}, error);
     return code;
@@ -183,6 +184,7 @@ void space_clear(space *s)
     free(s->candidates);
     s->candidates = NULL;
     s->count = 0;
+    s->constrained = false;
 }
 
 static double distance(shape a, shape b)

@@ -16,6 +16,7 @@ typedef struct {
     /* Sorted by build, local size and mode, if the builds are added in order. */
     candidate *candidates;
     size_t count;
+    bool constrained; /* a constraint has excluded a size */
 } space;
 
 /* The mode of one launch of `local`: exact if it divides the range, or else padded if that is among

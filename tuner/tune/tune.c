@@ -29,6 +29,23 @@ static unsigned modes_to_try(const tuning *job)
     return awkward ? MODES_ALL : MODES_SINGLE;
 }
 
+static int list_candidates(tuning *job, unsigned modes, error_text *error)
+{
+    int code = workload_list(&job->load, modes, error);
+
+    if (code == 0 && workload_keep_within_default(&job->load)) {
+        error_text text;
+
+        error_write(&text,
+                    "%s: the kernel has a fixed local array, so only sizes within its "
+                    "\"default_local\" are tried; "
+                    "\"constraints\" on the local size allow others",
+                    job->title);
+        tell(job, &text);
+    }
+    return code;
+}
+
 static int search_without_padding(run *record, tuning *job, const sighting *proof,
                                   error_text *error)
 {
@@ -39,7 +56,7 @@ static int search_without_padding(run *record, tuning *job, const sighting *proo
 
     run so_far = *record;
     *record = (run){0};
-    int code = workload_list(&job->load, modes_to_try(job) & ~(1U << MODE_PADDED), error);
+    int code = list_candidates(job, modes_to_try(job) & ~(1U << MODE_PADDED), error);
     if (code == 0)
         code = session_run(record, job, &so_far, error);
     run_clear(&so_far);
@@ -86,9 +103,32 @@ static int measure_swapped(run *record, tuning *job, const run_trial *winner, er
     }
 
     search_trial found = {.status = outcome.status, .samples = {times_ns, SWAPPED_SAMPLES}};
+    return code == 0 ? record_add(record, &job->load, c, &found, outcome.reason.message, 0, error)
+                     : code;
+}
+
+/* A limit may end a search before the sizes at which a size-dependent kernel gives itself away. */
+static int check_agreement(const run *record, tuning *job, error_text *error)
+{
+    workload *load = &job->load;
+    unsigned dims = profile_range_dims(job->request->profile, job->request->size);
+    int code = 0;
+
+    for (size_t i = 0;
+         i < CUSTOMARY_COUNT && code == 0 && !evidence_is_settled(&job->evidence, load); i++) {
+        size_t at = space_nearest(&load->space, job->evidence.witness.what.build,
+                                  space_customary(dims, i), MODES_UNPADDED);
+        launch_outcome outcome;
+
+        if (at != SPACE_NONE && !has_trial(record, 0, load->space.candidates[at].local))
+            code = evidence_launch(&outcome, &job->evidence, load, load->space.candidates[at],
+                                   LAUNCH_FIRST, 1, NULL, error);
+    }
+
     if (code == 0)
-        code = record_add(record, &job->load, c, &found, outcome.reason.message, 0, error);
-    return code == 0 ? evidence_check_agreement(&job->evidence, &job->load, error) : code;
+        code = evidence_check_agreement(&job->evidence, load, error);
+    return code == 0 ? evidence_check_builds(&job->evidence, load, job->tuner->listener.note, error)
+                     : code;
 }
 
 static int search_workload(run *record, tuning *job, error_text *error)
@@ -102,7 +142,7 @@ static int search_workload(run *record, tuning *job, error_text *error)
         tell(job, &text);
     }
 
-    int code = workload_list(&job->load, modes_to_try(job), error);
+    int code = list_candidates(job, modes_to_try(job), error);
     if (code == 0)
         code = session_run(record, job, start, error);
 
@@ -118,7 +158,8 @@ static int search_workload(run *record, tuning *job, error_text *error)
 
     if (record->bytes_moved)
         record->copy_bytes_per_s = worker_copy_bytes_per_s(job->load.worker);
-    return measure_swapped(record, job, winner, error);
+    code = measure_swapped(record, job, winner, error);
+    return code == 0 ? check_agreement(record, job, error) : code;
 }
 
 /* Leaves no answer of a search that found the kernel wrong. The failed run that it stores takes
@@ -148,7 +189,7 @@ static int measure(run *out, tuning *job, error_text *error)
                        .will_launch = true};
 
     int code = workload_open(&job->load, t->worker, work, t->listener.note, error);
-    job->load.trusts_device = request->trusts_device;
+    job->load.trusts_device = t->trusts_device || request->trusts_device;
     if (code == WGTUNE_ERROR_RESULT)
         code = WGTUNE_ERROR_INPUT;
     if (code == 0)

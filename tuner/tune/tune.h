@@ -21,6 +21,7 @@ typedef struct {
     double time_limit_s;    /* of each workload; 0 for none */
     size_t max_evaluations; /* likewise */
     bool force;             /* measure again, even if the store has the answer */
+    bool trusts_device;     /* as in `tune_request`, for every workload */
 } tuner;
 
 typedef struct {

@@ -4,6 +4,11 @@
 #include "measure/clock.h"
 #include "tune/turn.h"
 
+enum { MAX_BASELINE_BUILDS = 6 };
+
+/* NVIDIA reports a few bytes of local memory for a kernel that has none. */
+enum { DRIVERS_LOCAL_BYTES = 16 };
+
 bool workload_has_reference(const workload *load)
 {
     return load->job.profile->reference != REFERENCE_NONE ||
@@ -25,16 +30,22 @@ static int try_baseline(bool *found, error_text *reason, workload *load, uint32_
     return code;
 }
 
-/* The driver's choice where that can be launched, and else the legal size nearest to 16x16. */
+/* The driver's choice where that can be launched, and else the legal size nearest to 16x16. The
+ * driver ignores constraints, so if they exclude a size, only a reference can vouch for its choice.
+ */
 static int try_plain_baseline(bool *found, error_text *reason, workload *load, uint32_t build,
                               error_text *error)
 {
     int code = try_baseline(found, reason, load, build, SHAPE_AUTO, error);
-    if (code != 0 || *found)
+    if (code != 0 || (*found && workload_has_reference(load)))
         return code;
 
     space *s = &load->space;
     code = space_add_build(s, build, &load->limits, false, error);
+    if (code != 0 || (*found && !s->constrained)) {
+        space_clear(s);
+        return code;
+    }
 
     size_t nearest = space_nearest(
         s, build, space_customary(profile_range_dims(s->profile, s->size), 0), MODES_SINGLE);
@@ -89,6 +100,41 @@ static int choose_baseline(workload *load, uint32_t from, size_t to, error_text 
                      shape_text(given).chars, reason.message);
 }
 
+/* Builds the baseline, whose size the kernel's own limits may then change. */
+static int try_build(workload *load, error_text *error)
+{
+    double start_s = clock_now_s();
+    int code = worker_limits(&load->limits, load->worker, load->baseline, error);
+    load->build_s = clock_now_s() - start_s;
+    if (code != 0)
+        return code;
+
+    /* These follow the local size where it is compiled in, so each launch checks its own. */
+    if (load->job.profile->defines_use_local) {
+        load->limits.required = SHAPE_AUTO;
+        load->limits.local_bytes = 0;
+    }
+    return choose_baseline(load, load->baseline.build, load->baseline.build + 1, error);
+}
+
+/* A build that this device cannot run gives way to the next. If none can, the first says why. */
+static int build_baseline(workload *load, error_text *error)
+{
+    int code = try_build(load, error);
+
+    for (int tries = 1; code != 0 && tries < MAX_BASELINE_BUILDS; tries++) {
+        load->limits = device_limits(&load->device->info);
+        if (choose_baseline(load, load->baseline.build + 1, load->job.profile->build_count, NULL) !=
+            0)
+            break;
+        if (try_build(load, NULL) == 0)
+            code = 0;
+    }
+
+    worker_set_first(load->worker, load->baseline);
+    return code;
+}
+
 int workload_open(workload *out, worker *w, worker_job job, void (*note)(const char *text),
                   error_text *error)
 {
@@ -103,7 +149,12 @@ int workload_open(workload *out, worker *w, worker_job job, void (*note)(const c
     out->space = (space){
         .profile = p, .size = job.size, .modes = p->padding ? MODES_SINGLE : MODES_UNPADDED};
 
-    /* The device's limits give a baseline to build; the kernel's own may then change its size. */
+    /* A device cannot vouch for itself. */
+    if (job.reference_device != DEVICE_NONE &&
+        identity_equal(worker_devices(w)->items[job.reference_device].info.model,
+                       device->info.model))
+        out->job.reference_device = DEVICE_NONE;
+
     int code = choose_baseline(out, 0, p->build_count, error);
     if (code != 0)
         return code;
@@ -114,22 +165,7 @@ int workload_open(workload *out, worker *w, worker_job job, void (*note)(const c
     out->started_s = clock_now_s();
     code = worker_begin(w, &out->job, error);
 
-    double build_start_s = clock_now_s();
-    if (code == 0)
-        code = worker_limits(&out->limits, w, out->baseline, error);
-    out->build_s = clock_now_s() - build_start_s;
-    if (code != 0)
-        return code;
-
-    /* These follow the local size where it is compiled in, so each launch checks its own. */
-    if (p->defines_use_local) {
-        out->limits.required = SHAPE_AUTO;
-        out->limits.local_bytes = 0;
-    }
-
-    code = choose_baseline(out, out->baseline.build, out->baseline.build + 1, error);
-    worker_set_first(w, out->baseline);
-    return code;
+    return code == 0 ? build_baseline(out, error) : code;
 }
 
 void workload_close(workload *load)
@@ -183,4 +219,25 @@ int workload_list(workload *load, unsigned modes, error_text *error)
             code = space_add_build(s, build, &limits, load->baseline.mode == MODE_AUTO, error);
     }
     return code == 0 ? space_insert(s, load->baseline, error) : code;
+}
+
+bool workload_keep_within_default(workload *load)
+{
+    const profile *p = load->job.profile;
+    space *s = &load->space;
+    size_t listed = s->count;
+
+    if (shape_is_auto(p->default_local) || load->limits.local_bytes <= DRIVERS_LOCAL_BYTES ||
+        load->limits.required.dims || s->constrained)
+        return false;
+
+    s->count = 0;
+    for (size_t i = 0; i < listed; i++)
+        if (shape_fits(s->candidates[i].local, p->default_local))
+            s->candidates[s->count++] = s->candidates[i];
+
+    /* The baseline is another size where the default cannot run; there is room to put it back. */
+    if (s->count < listed)
+        space_insert(s, load->baseline, NULL);
+    return s->count < listed;
 }

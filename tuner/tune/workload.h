@@ -30,6 +30,11 @@ void workload_close(workload *load);
 /* Fills the space anew with the baseline and the candidates in `modes` that the kernel allows. */
 int workload_list(workload *load, unsigned modes, error_text *error);
 
+/* A fixed local array is likely made for the profile's `default_local`, and no check can see a
+ * larger group overrun it. So unless constraints say what fits, this drops those, and says if it
+ * did. */
+bool workload_keep_within_default(workload *load);
+
 /* Whether anything but the baseline's own output says what is right. */
 bool workload_has_reference(const workload *load);
 
