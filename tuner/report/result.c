@@ -50,12 +50,12 @@ static const run_trial *find_square(const result *found)
 
 result result_of(const run *record)
 {
-    const run_trial *overall = run_winner(record, MODES_ALL);
+    const run_trial *unpadded = run_winner(record, MODES_UNPADDED | 1U << MODE_SPLIT);
     result found = {
         .record = record,
         .best = timed_or_null(run_winner(record, MODES_SINGLE)),
         .unpadded = run_winner(record, MODES_UNPADDED),
-        .split = overall && overall->what.mode == MODE_SPLIT ? overall : NULL,
+        .split = unpadded && unpadded->what.mode == MODE_SPLIT ? unpadded : NULL,
         .baseline = run_baseline(record),
     };
 

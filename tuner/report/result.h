@@ -12,7 +12,7 @@ typedef struct {
     const run *record;
     const run_trial *best;     /* single launch, timed */
     const run_trial *unpadded; /* the winner for callers that cannot pad */
-    const run_trial *split;    /* only if it ranks above `best` */
+    const run_trial *split;    /* only if it ranks above `unpadded` */
     const run_trial *baseline; /* whatever its status */
     const run_trial *square;   /* 16x16, timed */
     size_t measured_count;     /* of the single launches with an explicit size */
