@@ -237,13 +237,22 @@ int answers_builds_of_kernel(build_list *list, answer_reader *reader, identity m
                      "builds_by_kernel", keys, error);
 }
 
-int answers_builds_of_alias(build_list *list, answer_reader *reader, identity model, identity alias,
-                            error_text *error)
+int answers_by_identity(result_list *list, answer_reader *reader, identity model, identity id,
+                        error_text *error)
 {
-    const char *const keys[] = {model.hex, alias.hex, NULL};
+    const char *const keys[] = {model.hex, id.hex, NULL};
+    build_list builds = {0};
+    size_t first = list->count;
+    int code = answers_by_build(list, reader, model, id, error);
 
-    return read_rows(&list->items, &list->count, sizeof *list->items, build_fields, reader,
-                     "builds_by_alias", keys, error);
+    if (code == 0 && list->count == first)
+        code = read_rows(&builds.items, &builds.count, sizeof *builds.items, build_fields, reader,
+                         "builds_by_alias", keys, error);
+    if (code == 0 && builds.count == 1)
+        code = answers_by_build(list, reader, model, builds.items[0].id, error);
+
+    builds_clear(&builds);
+    return code;
 }
 
 int answers_by_name(result_list *list, answer_reader *reader, identity model, identity kernel,

@@ -59,6 +59,10 @@ int answers_by_build(result_list *list, answer_reader *reader, identity model, i
 int answers_by_name(result_list *list, answer_reader *reader, identity model, identity kernel,
                     const char *name, error_text *error);
 
+/* As `answers_by_build`, but `id` may also be the alias of a build. */
+int answers_by_identity(result_list *list, answer_reader *reader, identity model, identity id,
+                        error_text *error);
+
 typedef struct {
     identity id;
     char *options; /* the base options and the defines */
@@ -71,11 +75,9 @@ typedef struct {
 
 void builds_clear(build_list *list);
 
-/* Both append to `list`, after a failure too. */
+/* Appends to `list`, after a failure too. */
 int answers_builds_of_kernel(build_list *list, answer_reader *reader, identity model,
                              identity kernel, error_text *error);
-int answers_builds_of_alias(build_list *list, answer_reader *reader, identity model, identity alias,
-                            error_text *error);
 
 typedef struct {
     identity latest;

@@ -271,6 +271,77 @@ static void the_best_build_by_name_binds_to_the_same_launch(void **state)
     clReleaseKernel(kernel);
 }
 
+/* The caller frees the result. */
+static wgtune_build *best_build(const char *name, const char *size, wgtune_bind_options options)
+{
+    shape problem = sample_shape(size);
+    wgtune_build *build = NULL;
+    wgtune_db *db = NULL;
+
+    assert_int_equal(wgtune_open(&db, BOUND_DB), 0);
+    assert_int_equal(
+        wgtune_best_build(&build, db, name, live.device, problem.dims, problem.side, &options), 0);
+    wgtune_close(db);
+    return build;
+}
+
+/* A kernel that takes 8x4 alone, with a param and a define. */
+static void store_tiled(const char *size, const char *range)
+{
+    run record = live_run(&live, live_source, "tiled", size);
+    run_trial *trial = sample_add_trial(&record, "8x4", MODE_EXACT, 1000, 1);
+
+    trial->baseline = true;
+    trial->range = sample_shape(range);
+    set_text(&record.builds[0].params, "{\"REP\":1}");
+    set_text(&record.builds[0].defines, "-DREP=1 -DN=64");
+    sample_save(BOUND_DB, &record);
+}
+
+static void assert_tiled(const char *size, const char *options, size_t global_x)
+{
+    wgtune_build *build = best_build("tiled", size, defaults);
+
+    assert_launch(build->launch, "8x4", WGTUNE_REASON_OTHER_SIZE);
+    assert_string_equal(build->options, options);
+    assert_string_equal(build->params, "{\"REP\":1}");
+    assert_int_equal(build->launch.global[0], global_x);
+    wgtune_free_build(build);
+}
+
+static void an_untuned_size_gets_the_baselines_build_and_local_size(void **state)
+{
+    store_tiled("64x64", "64x64");
+    assert_tiled("80x80", "-DREP=1", 80);
+    assert_tiled("70x50", "-DREP=1", 70);
+
+    store_tiled("32x32", "32x32");
+    assert_tiled("80x80", "-DREP=1 -DN=64", 80);
+}
+
+static void a_range_that_is_not_the_problem_size_is_never_guessed(void **state)
+{
+    store_tiled("64x64", "16x64");
+    assert_tiled("80x80", "-DREP=1", 0);
+}
+
+static void a_builds_identity_selects_it_by_name_and_binds_to_its_options_only(void **state)
+{
+    identity narrow = live_build_identity(live_source, "-DVEC=1");
+    wgtune_bind_options named = {.identity = narrow.hex};
+    cl_kernel wide = live_build(&live, live_source, "-DVEC=4");
+
+    store_two_builds(live_source);
+    wgtune_build *build = best_build("vectors", "64x64", named);
+
+    assert_launch(build->launch, "32x2", WGTUNE_REASON_NONE);
+    bound_with(wide, named);
+    assert_launch(bound_lookup("64x64"), "auto", WGTUNE_REASON_AMBIGUOUS);
+
+    wgtune_free_build(build);
+    clReleaseKernel(wide);
+}
+
 static void a_range_that_varies_is_looked_up_by_the_problem_size(void **state)
 {
     run record = live_run(&live, live_source, "rows", "100");
@@ -328,6 +399,11 @@ int main(void)
         cmocka_unit_test_setup(with_a_kernels_identity_the_live_options_select_the_build,
                                bound_reset),
         cmocka_unit_test_setup(the_best_build_by_name_binds_to_the_same_launch, bound_reset),
+        cmocka_unit_test_setup(an_untuned_size_gets_the_baselines_build_and_local_size,
+                               bound_reset),
+        cmocka_unit_test_setup(a_range_that_is_not_the_problem_size_is_never_guessed, bound_reset),
+        cmocka_unit_test_setup(a_builds_identity_selects_it_by_name_and_binds_to_its_options_only,
+                               bound_reset),
         cmocka_unit_test_setup(a_range_that_varies_is_looked_up_by_the_problem_size, bound_reset),
         cmocka_unit_test_setup(bad_arguments_are_errors, bound_reset),
     };

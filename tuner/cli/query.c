@@ -86,7 +86,7 @@ static int print_answer(const wgtune_build *build, const arguments *args, error_
 {
     const wgtune_launch *launch = &build->launch;
     shape local = shape_of(launch->dims, launch->local[0] ? launch->local : NULL);
-    shape global = shape_of(launch->dims, launch->global);
+    shape global = shape_of(launch->dims, launch->global[0] ? launch->global : NULL);
 
     if (args->json) {
         cJSON *object = cJSON_CreateObject();
@@ -107,7 +107,7 @@ static int print_answer(const wgtune_build *build, const arguments *args, error_
     text_make_printable(options, false);
 
     printf("%s", shape_text(local).chars);
-    if (args->padded || !shape_equal(global, args->sizes[0]))
+    if (global.dims && (args->padded || !shape_equal(global, args->sizes[0])))
         printf(" %s", shape_text(global).chars);
     printf("%s%s\n", *options ? " " : "", options);
 

@@ -119,7 +119,9 @@ cl_int wgtune_enqueue(const wgtune_kernel *kernel, cl_command_queue queue, cl_ui
                       const size_t *offset, const size_t *size, cl_uint wait_count,
                       const cl_event *wait_list, cl_event *event);
 
-/* How to build and launch a kernel. With no record, the strings are "", "{}" and "". */
+/* How to build and launch a kernel. At a size without an answer it is the baseline's build, and
+ * `launch.global` is 0 if the profile's range is not the problem size. For an unknown name the
+ * strings are "", "{}" and "". */
 typedef struct {
     wgtune_launch launch;
     const char *options;  /* for clBuildProgram, without -I folders */
@@ -128,8 +130,8 @@ typedef struct {
 } wgtune_build;
 
 /* The best build of the profile `name` at the problem size `size`, for a program that has not built
- * its kernel yet. Of several kernels with that name, `options->identity` chooses one; the default
- * is the one tuned last. */
+ * its kernel yet. Of several kernels with that name, `options->identity` chooses one, or one
+ * of its builds; the default is the one tuned last. */
 int wgtune_best_build(wgtune_build **out, wgtune_db *db, const char *name, cl_device_id device,
                       cl_uint dims, const size_t *size, const wgtune_bind_options *options);
 

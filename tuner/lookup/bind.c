@@ -9,32 +9,51 @@ typedef struct {
     identity model;
     identity id;
     bool may_be_kernel; /* the caller named it, so it need not be a build's */
-    bool undecided;     /* it is a kernel's, and the live options select none of its builds */
+    bool undecided;     /* the live options select none of the builds that it names */
     live_program live;
 } wanted_build;
+
+/* Drops the results from `first` on, all of one build, if the live options are another's. */
+static int check_options(result_list *results, size_t first, wanted_build *wanted)
+{
+    const stored_result *result = &results->items[first];
+    stored_build build = {result->build.id,
+                          text_format("%s %s", result->options, result->build.defines)};
+    identity selected;
+    int code = build.options ? live_select(&selected, &wanted->live, &(build_list){&build, 1})
+                             : WGTUNE_ERROR_MEMORY;
+
+    if (code == 0 && !selected.hex[0]) {
+        wanted->undecided = true;
+        results_truncate(results, first);
+    }
+
+    free(build.options);
+    return code;
+}
 
 static int read_results(result_list *results, answer_reader *reader, void *context,
                         error_text *error)
 {
     wanted_build *wanted = context;
-    identity build = wanted->id;
     build_list builds = {0};
     size_t first = results->count;
     int code = 0;
 
     if (wanted->may_be_kernel)
         code = answers_builds_of_kernel(&builds, reader, wanted->model, wanted->id, error);
+
     if (code == 0 && builds.count > 0) {
+        identity build;
+
         code = live_select(&build, &wanted->live, &builds);
         wanted->undecided |= !build.hex[0];
-    }
-    if (code == 0 && build.hex[0])
-        code = answers_by_build(results, reader, wanted->model, build, error);
-
-    if (code == 0 && builds.count == 0 && results->count == first) {
-        code = answers_builds_of_alias(&builds, reader, wanted->model, wanted->id, error);
-        if (code == 0 && builds.count == 1)
-            code = answers_by_build(results, reader, wanted->model, builds.items[0].id, error);
+        if (code == 0 && build.hex[0])
+            code = answers_by_build(results, reader, wanted->model, build, error);
+    } else if (code == 0) {
+        code = answers_by_identity(results, reader, wanted->model, wanted->id, error);
+        if (code == 0 && wanted->may_be_kernel && results->count > first)
+            code = check_options(results, first, wanted);
     }
 
     builds_clear(&builds);

@@ -1,7 +1,7 @@
 /* Answers by a profile's name. */
 #include "lookup/named.h"
 
-#include "lookup/caller.h"
+#include "lookup/baseline.h"
 #include "lookup/databases.h"
 #include "lookup/table.h"
 
@@ -28,33 +28,27 @@ static int read_results(result_list *results, answer_reader *reader, void *conte
             return code;
         search->kernel = search->kernels.latest;
     }
-    return answers_by_name(results, reader, model, search->kernel, request->name, error);
+
+    size_t first = results->count;
+    int code = answers_by_name(results, reader, model, search->kernel, request->name, error);
+
+    /* The caller's identity may be a build's, as for a bind. */
+    if (code == 0 && results->count == first && search->kernel.hex[0])
+        code = answers_by_identity(results, reader, model, search->kernel, error);
+    return code;
 }
 
-/* With no kernel to ask for its required size, the baseline stands in: it is that size, or the one
- * that the profile says the kernel assumes. */
-static shape baseline_local(const result_list *results, const pick_rules *rules)
-{
-    for (size_t i = 0; i < results->count; i++) {
-        const stored_result *result = &results->items[i];
-
-        for (size_t at = 0; rules_admit(rules, result) && at < result->answer_count; at++) {
-            if (result->answers[at].baseline &&
-                shape_equal(result->answers[at].range, result->size))
-                return result->answers[at].local;
-        }
-    }
-    return SHAPE_AUTO;
-}
-
-/* The strings follow the struct, in one allocation. */
-static wgtune_build *make_build(const pick *chosen, const stored_result *source)
+/* The strings follow the struct, in one allocation. With only a part of its defines, the build has
+ * no stored identity. */
+static wgtune_build *make_build(const pick *chosen, const stored_result *source,
+                                size_t defines_length)
 {
     const char *base = source ? source->options : "";
     const char *defines = source ? source->build.defines : "";
     const char *parts[] = {source ? source->build.params : "{}",
-                           source ? source->build.id.hex : ""};
-    char *options = text_format("%s%s%s", base, *base && *defines ? " " : "", defines);
+                           source && !defines[defines_length] ? source->build.id.hex : ""};
+    char *options = text_format("%s%s%.*s", base, *base && defines_length ? " " : "",
+                                (int)defines_length, defines);
     wgtune_build *build = NULL;
 
     if (options)
@@ -103,14 +97,14 @@ static int decide(wgtune_build **out, gathering *found, const name_search *searc
         return code;
 
     if (chosen.match != WGTUNE_MATCH_NONE) {
-        *out = make_build(&chosen, &found->results.items[chosen.result]);
-    } else {
-        shape baseline = baseline_local(&found->results, &rules);
-        const size_t *own = options->fallback[0] ? options->fallback : baseline.side;
-        fallback_sizes fallback = fallback_make(own, rules.limits);
+        const stored_result *source = &found->results.items[chosen.result];
 
-        fallback_pick(&chosen, &fallback, &request->size, allowance);
-        *out = make_build(&chosen, NULL);
+        *out = make_build(&chosen, source, strlen(source->build.defines));
+    } else {
+        baseline base = baseline_find(&found->results, &rules, request->size);
+
+        baseline_pick(&chosen, &base, options, &rules, request->size);
+        *out = make_build(&chosen, base.result, base.defines_length);
     }
     return *out ? 0 : WGTUNE_ERROR_MEMORY;
 }
