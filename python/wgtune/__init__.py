@@ -160,10 +160,12 @@ class Database:
         identity: str | None = None,
         workload: str | None = None,
         constants: str | None = None,
+        forbid_split: bool = False,
     ) -> TunedKernel:
         """Reads the kernel's results for the device. The options are `wgtune_bind_options`."""
         handle = c_void_p()
         options = _options(allow_padding, fallback, identity, workload, constants)
+        options.forbid_split = forbid_split
         _check(
             _library.wgtune_bind(
                 byref(handle), self._handle, kernel.int_ptr, device.int_ptr, byref(options)

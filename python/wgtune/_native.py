@@ -28,6 +28,7 @@ class BindOptions(Structure):
         ("identity", c_char_p),
         ("workload", c_char_p),
         ("constants", c_char_p),
+        ("forbid_split", c_uint32),
     ]
 
 

@@ -25,7 +25,7 @@ buffers = [cl.Buffer(context, flags, hostbuf=data) for data in (matrix, np.zeros
 kernel = cl.Program(context, source).build(build.options).run
 kernel.set_args(*buffers, np.int32(width), np.int32(height))
 
-tuned = database.bind(kernel, queue.device, fallback=(2, 1))
+tuned = database.bind(kernel, queue.device, fallback=(2, 1), forbid_split=True)
 del database
 
 gate = cl.UserEvent(context)

@@ -108,6 +108,16 @@ static void a_split_covers_the_range_once_from_its_offset(void **state)
     assert_visited(5, 9, 70, 50);
 }
 
+static void forbidding_splits_gives_one_command(void **state)
+{
+    bound_store("count", "70x50", "16x8", MODE_SPLIT);
+    prepare((wgtune_bind_options){.forbid_split = CL_TRUE}, 0);
+
+    assert_int_equal(launch(NULL), CL_SUCCESS);
+    assert_int_equal(launch_count, 1);
+    assert_visited(0, 0, 70, 50);
+}
+
 static void no_work_runs_twice_whichever_piece_is_refused(void **state)
 {
     bound_store("count", "70x50", "16x8", MODE_SPLIT);
@@ -213,6 +223,7 @@ int main(void)
         cmocka_unit_test_setup(a_result_for_lookup_alone_is_not_launched, bound_reset),
         cmocka_unit_test_setup(a_refused_launch_is_retried_with_the_fallback, bound_reset),
         cmocka_unit_test_setup(a_split_covers_the_range_once_from_its_offset, bound_reset),
+        cmocka_unit_test_setup(forbidding_splits_gives_one_command, bound_reset),
         cmocka_unit_test_setup(no_work_runs_twice_whichever_piece_is_refused, bound_reset),
         cmocka_unit_test_setup(a_split_keeps_wait_list_and_event_on_an_out_of_order_queue,
                                bound_reset),

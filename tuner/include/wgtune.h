@@ -83,11 +83,14 @@ typedef struct {
      * that share the kernel and the size. */
     const char *workload;
     const char *constants;
+    /* `wgtune_enqueue` queues a single command. Set it if threads share an in-order queue. */
+    cl_bool forbid_split;
 } wgtune_bind_options;
 
 #define WGTUNE_BIND_OPTIONS_VERSION 1
 /* clang-format off */
-#define WGTUNE_BIND_OPTIONS_INIT {WGTUNE_BIND_OPTIONS_VERSION, CL_FALSE, {0, 0, 0}, NULL, NULL, NULL}
+#define WGTUNE_BIND_OPTIONS_INIT \
+    {WGTUNE_BIND_OPTIONS_VERSION, CL_FALSE, {0, 0, 0}, NULL, NULL, NULL, CL_FALSE}
 /* clang-format on */
 
 /* A NULL `path` means the user's database, and behind it the system's. */
@@ -114,7 +117,8 @@ int wgtune_lookup(wgtune_launch *out, const wgtune_kernel *kernel, cl_uint dims,
 
 /* Replaces clEnqueueNDRangeKernel. It may cover the range with several launches, for which the
  * wait list and the event then stand. What the driver refuses is retried with the fallback, and no
- * work-item runs twice. */
+ * work-item runs twice. Another thread's command on the same queue can land between the launches,
+ * and see or change a half-done range, unless the kernel was bound with `forbid_split`. */
 cl_int wgtune_enqueue(const wgtune_kernel *kernel, cl_command_queue queue, cl_uint dims,
                       const size_t *offset, const size_t *size, cl_uint wait_count,
                       const cl_event *wait_list, cl_event *event);

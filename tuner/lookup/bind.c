@@ -104,6 +104,7 @@ static int fill_binding(wgtune_kernel *bound, const wgtune_db *db, identity buil
         rules.workload = options.workload;
         rules.settings = options.constants;
         bound->allowance = options.allow_padding ? ALLOW_PADDING : 0;
+        bound->forbids_split = options.forbid_split;
         bound->fallback = fallback_make(options.fallback, rules.limits);
         code = take_snapshot(&bound->table, db, &wanted, &rules);
     }

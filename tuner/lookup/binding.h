@@ -11,6 +11,7 @@ struct wgtune_kernel {
     cl_kernel kernel;
     cl_device_id device;
     unsigned allowance; /* ALLOW_PADDING or 0 */
+    bool forbids_split;
     answer_table table;
     fallback_sizes fallback;
 };

@@ -100,9 +100,9 @@ static cl_int enqueue(const wgtune_kernel *bound, const lookup_call *call, split
         return send_whole(bound, call, call->size, &SHAPE_AUTO, events);
 
     unsigned single = has_offset(call) ? 0 : bound->allowance;
+    bool may_split = policy != SPLIT_NEVER && !bound->forbids_split;
 
-    table_find(&chosen, &bound->table, &range,
-               policy == SPLIT_NEVER ? single : single | ALLOW_SPLIT);
+    table_find(&chosen, &bound->table, &range, may_split ? single | ALLOW_SPLIT : single);
     if (chosen.match != WGTUNE_MATCH_NONE && chosen.mode == MODE_SPLIT &&
         policy == SPLIT_UNLESS_PROFILING && may_be_profiling(bound, call->queue))
         table_find(&chosen, &bound->table, &range, single);
