@@ -1,7 +1,9 @@
 """`wgtune query`, the example and the built libraries, against results that were really tuned."""
 
+import contextlib
 import json
 import re
+import sqlite3
 import subprocess
 
 import pytest
@@ -58,6 +60,14 @@ def test_a_corrupt_database_is_named_and_exits_with_1(wgtune):
 
     assert done.stdout == "auto\n"
     assert str(wgtune.db) in done.stderr
+
+
+def test_a_locked_database_is_not_taken_for_an_unknown_device(wgtune):
+    with contextlib.closing(sqlite3.connect(wgtune.db)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        done = wgtune.run("query", "transpose", "--size", "64", "--device", "Far Card", status=1)
+
+    assert "locked" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,9 @@ static bool is_part_of_a_name(const char *wanted)
 static int find_device(device_info *out, const wgtune_db *db, const char *wanted, error_text *error)
 {
     size_t stored = 0;
+    error_text fault = {0};
 
-    if (is_part_of_a_name(wanted) && named_devices(&stored, out, db, wanted) < 0)
+    if (is_part_of_a_name(wanted) && named_devices(&stored, out, &fault, db, wanted) < 0)
         return error_no_memory(error);
     if (stored == 1)
         return 0;
@@ -42,6 +43,8 @@ static int find_device(device_info *out, const wgtune_db *db, const char *wanted
         code = error_set(error, WGTUNE_ERROR_INPUT,
                          "\"%s\" fits %zu device models in the database; give more of the name",
                          wanted, stored);
+    else if (fault.message[0])
+        code = error_set(error, WGTUNE_ERROR_STORE, "%s", fault.message);
 
     free(present);
     return code;

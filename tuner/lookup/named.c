@@ -151,13 +151,15 @@ static int read_devices(result_list *results, answer_reader *reader, void *conte
     return code;
 }
 
-int named_devices(size_t *count, device_info *first, const wgtune_db *db, const char *wanted)
+int named_devices(size_t *count, device_info *first, error_text *fault, const wgtune_db *db,
+                  const char *wanted)
 {
     stored_devices devices = {0};
     gathering found;
     int code = databases_gather(&found, db, read_devices, &devices);
 
     *count = 0;
+    *fault = found.fault;
     for (size_t i = 0; code == 0 && i < devices.count; i++) {
         bool is_new = device_matches(&devices.items[i], wanted);
 

@@ -24,7 +24,8 @@ typedef struct {
 int named_find(named_answer *out, const wgtune_db *db, const named_request *request);
 
 /* The stored device models that `wanted` selects, as `device_matches`: their number, and the
- * first. */
-int named_devices(size_t *count, device_info *first, const wgtune_db *db, const char *wanted);
+ * first. `fault` is as that of a `named_answer`. */
+int named_devices(size_t *count, device_info *first, error_text *fault, const wgtune_db *db,
+                  const char *wanted);
 
 #endif
