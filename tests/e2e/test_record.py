@@ -86,6 +86,7 @@ def test_an_explicit_size_gets_advice_that_is_never_applied(layered):
     [
         ("show_group", [3], "skipped", "local size"),
         ("show_group_for_two", [1, 1, 2], "skipped", "other arguments"),
+        ("show_group_for_two", [1, 3, 4, 5, 2], "skipped", "could not be checked"),
         ("transpose", [1, 1, CONTRARY], "unchanged", "slower with other arguments"),
         ("write_zeros", [3], "skipped", "changed no memory"),
     ],
@@ -109,6 +110,20 @@ def test_a_later_recording_withdraws_a_size_that_it_finds_wrong(layered):
     program = layered.launcher("show_group_for_two", "64x48", 1, 1, 2)
     layered.record(program)
     assert layered.run(program) == layered.alone(program)
+
+
+def test_a_refusal_holds_against_a_later_recording_unless_that_is_forced(layered):
+    telling = layered.launcher("show_group_for_two", "64x48", 2)
+    harmless = layered.launcher("show_group_for_two", "64x48", 1)
+    layered.record(telling)
+
+    _, [work] = layered.record(harmless)
+    assert "--force" in work["reason"]
+    assert layered.run(telling) == layered.alone(telling)
+
+    for options in ["--force"], []:
+        _, [work] = layered.record(harmless, *options)
+        assert work["outcome"] == "tuned"
 
 
 @pytest.mark.parametrize(
@@ -140,7 +155,8 @@ def test_a_written_profile_applies_only_if_checked_against_null_and_without_loca
 
 
 def test_an_ever_changing_argument_makes_one_workload_of_few_captures(layered):
-    _, [work] = layered.record(layered.launcher("transpose", "64x48", *range(1, 41)))
+    program = layered.launcher("show_range", "64x48", *range(1, 41), options=["-o", "-DSHOW_RANGE"])
+    _, [work] = layered.record(program)
 
     assert (work["outcome"], work["launches"], work["argument_sets"]) == ("tuned", 40, 4)
 

@@ -23,6 +23,13 @@ kernel void show_group_for_two(ARGS)
 }
 #endif
 
+#ifdef SHOW_RANGE
+kernel void show_range(ARGS)
+{
+    out[Y * width + X] += get_global_size(0) * factor;
+}
+#endif
+
 kernel void write_zeros(ARGS)
 {
     out[Y * width + X] = 0;

@@ -23,4 +23,12 @@ bool identity_equal(identity a, identity b);
 /* False unless `text` is exactly an identity's digits. */
 bool identity_parse(identity *out, const char *text);
 
+static inline bool identity_is_among(identity id, const identity *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (identity_equal(id, list[i]))
+            return true;
+    return false;
+}
+
 #endif

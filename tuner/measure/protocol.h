@@ -10,6 +10,7 @@ typedef enum {
     ASK_BEGIN,
     ASK_LIMITS,
     ASK_CAN_SPLIT,
+    ASK_GROUP_BLIND,
     ASK_COMPILE,
     ASK_LAUNCH,
     ASK_CPU,
@@ -43,7 +44,7 @@ typedef struct {
     int code; /* unless 0, the outcome's reason holds the message */
     launch_outcome outcome;
     launch_limits limits;
-    uint64_t number; /* the answer to ASK_CAN_SPLIT and ASK_COPY_SPEED */
+    uint64_t number; /* the answer to ASK_CAN_SPLIT, ASK_GROUP_BLIND and ASK_COPY_SPEED */
 } reply;
 
 /* The worker's main function (process_main). */

@@ -152,6 +152,15 @@ static int answer_can_split(reply *out, server *s, const request *ask, error_tex
     return code;
 }
 
+static int answer_group_blind(reply *out, server *s, const request *ask, error_text *error)
+{
+    variant *built;
+    int code = get_built(&built, s, ask->candidate, error);
+
+    out->number = code == 0 && variant_is_group_blind(built, s->rig->context);
+    return code;
+}
+
 /* Readies `r` to launch the candidate, unless `out` says why it cannot. */
 static int prepare(launch_outcome *out, server *s, rig *r, const profile_program *source,
                    candidate c, error_text *error)
@@ -313,10 +322,15 @@ static int answer_copy_speed(reply *out, server *s, const request *ask, error_te
 void worker_serve(int socket, void *context)
 {
     static int (*const answers[ASK_COUNT])(reply *, server *, const request *, error_text *) = {
-        [ASK_DEVICES] = answer_devices, [ASK_BEGIN] = answer_begin,
-        [ASK_LIMITS] = answer_limits,   [ASK_CAN_SPLIT] = answer_can_split,
-        [ASK_COMPILE] = answer_compile, [ASK_LAUNCH] = answer_launch,
-        [ASK_CPU] = answer_cpu,         [ASK_COPY_SPEED] = answer_copy_speed,
+        [ASK_DEVICES] = answer_devices,
+        [ASK_BEGIN] = answer_begin,
+        [ASK_LIMITS] = answer_limits,
+        [ASK_CAN_SPLIT] = answer_can_split,
+        [ASK_COMPILE] = answer_compile,
+        [ASK_LAUNCH] = answer_launch,
+        [ASK_CPU] = answer_cpu,
+        [ASK_COPY_SPEED] = answer_copy_speed,
+        [ASK_GROUP_BLIND] = answer_group_blind,
     };
     static server s;
     request ask;

@@ -1,8 +1,14 @@
 /* Goes before a source, so that it builds only if it uses nothing that tells a split launch from a
  * whole one, even through macros. Drivers define some of these names as macros themselves. */
+
+/* These tell the pieces of a split launch apart, but say nothing of the work-group. */
+#ifndef WGTUNE_MAY_SEE_RANGE
 #undef get_global_size
 #undef get_global_offset
 #undef get_global_linear_id
+#pragma GCC poison get_global_size get_global_offset get_global_linear_id
+#endif
+
 #undef get_group_id
 #undef get_num_groups
 #undef get_local_id
@@ -68,7 +74,7 @@
 #undef intel_sub_group_block_read
 #undef intel_sub_group_block_write
 
-#pragma GCC poison get_global_size get_global_offset get_global_linear_id get_group_id
+#pragma GCC poison get_group_id
 #pragma GCC poison get_num_groups get_local_id get_local_size get_local_linear_id
 #pragma GCC poison get_enqueued_local_size local __local barrier work_group_barrier
 #pragma GCC poison async_work_group_copy async_work_group_strided_copy async_work_group_copy_2D2D

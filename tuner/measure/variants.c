@@ -96,18 +96,30 @@ static bool names_a_vendor_builtin(const char *code)
            strstr(code, "__builtin_amdgcn_");
 }
 
-bool variant_can_split(variant *built, const device_context *context)
+static bool survives_poison(const variant *built, const device_context *context,
+                            const char *defines)
 {
-    if (built->split != SPLIT_UNKNOWN)
-        return built->split == SPLIT_SAFE;
+    profile_program canary = program_embedded("tuner/measure/split_canary.cl", NULL);
 
     /* A simulator would show the user the errors of these builds. */
-    profile_program canary = program_embedded("tuner/measure/split_canary.cl", NULL);
-    bool safe = !context->checks_bounds && !built->source->is_binary &&
-                !built->limits.required.dims && !names_a_vendor_builtin(built->source->code.data) &&
-                builds_when_poisoned(context, built->source, built->defines) &&
-                !builds_when_poisoned(context, &canary, "");
+    return !context->checks_bounds && !built->source->is_binary && !built->limits.required.dims &&
+           !names_a_vendor_builtin(built->source->code.data) &&
+           builds_when_poisoned(context, built->source, defines) &&
+           !builds_when_poisoned(context, &canary, "");
+}
 
-    built->split = safe ? SPLIT_SAFE : SPLIT_UNSAFE;
-    return safe;
+bool variant_can_split(variant *built, const device_context *context)
+{
+    if (built->split == SPLIT_UNKNOWN)
+        built->split = survives_poison(built, context, built->defines) ? SPLIT_SAFE : SPLIT_UNSAFE;
+    return built->split == SPLIT_SAFE;
+}
+
+bool variant_is_group_blind(const variant *built, const device_context *context)
+{
+    char *defines = text_format("%s -DWGTUNE_MAY_SEE_RANGE", built->defines);
+    bool blind = defines && survives_poison(built, context, defines);
+
+    free(defines);
+    return blind;
 }

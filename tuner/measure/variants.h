@@ -31,6 +31,9 @@ int variants_get(variant **out, variants *all, const device_context *context, co
 /* Whether the kernel cannot tell a split launch from a whole one. */
 bool variant_can_split(variant *built, const device_context *context);
 
+/* Whether it cannot see its work-group, though perhaps its range and offset. */
+bool variant_is_group_blind(const variant *built, const device_context *context);
+
 void variants_clear(variants *all);
 
 #endif

@@ -198,13 +198,23 @@ int worker_limits(launch_limits *out, worker *w, candidate c, error_text *error)
     return code;
 }
 
-int worker_can_split(bool *out, worker *w, candidate c, error_text *error)
+static int ask_whether(bool *out, worker *w, request_kind kind, candidate c, error_text *error)
 {
     reply answer;
-    int code = ask_about(&answer, w, ASK_CAN_SPLIT, c, error);
+    int code = ask_about(&answer, w, kind, c, error);
 
     *out = code == 0 && answer.number != 0;
     return code;
+}
+
+int worker_can_split(bool *out, worker *w, candidate c, error_text *error)
+{
+    return ask_whether(out, w, ASK_CAN_SPLIT, c, error);
+}
+
+int worker_is_group_blind(bool *out, worker *w, candidate c, error_text *error)
+{
+    return ask_whether(out, w, ASK_GROUP_BLIND, c, error);
 }
 
 uint64_t worker_copy_bytes_per_s(worker *w)

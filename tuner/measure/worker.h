@@ -39,6 +39,10 @@ int worker_limits(launch_limits *out, worker *w, candidate c, error_text *error)
 /* Whether the compiler finds that the kernel cannot tell a split launch from a whole one. */
 int worker_can_split(bool *out, worker *w, candidate c, error_text *error);
 
+/* Whether it finds that the kernel cannot see its work-group, though perhaps its range and offset.
+ */
+int worker_is_group_blind(bool *out, worker *w, candidate c, error_text *error);
+
 /* How many candidates `worker_compile` handles at once; 0 if the driver does not compile per size.
  */
 unsigned worker_compilers(const worker *w);

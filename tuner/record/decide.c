@@ -3,17 +3,10 @@
 #include "record/decide.h"
 
 #include "record/probe.h"
+#include "record/refusal.h"
 #include "report/result.h"
 
 static const unsigned layer_modes = MODES_UNPADDED | 1U << MODE_SPLIT;
-
-static bool is_among(identity id, const identity *list, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (identity_equal(id, list[i]))
-            return true;
-    return false;
-}
 
 static void take_result(recorded_workload *work, const run *record, const char *remark)
 {
@@ -35,16 +28,9 @@ static void take_result(recorded_workload *work, const run *record, const char *
                         remark);
 }
 
-/* The runs of any kernel on the workload's device and range. */
-static run_filter filter_for(const recorded_workload *work)
-{
-    return (run_filter){
-        .sizes = &work->kind.range, .size_count = 1, .model = work->kind.device.model};
-}
-
 static run_filter filter_for_kernel(const recorded_workload *work)
 {
-    run_filter filter = filter_for(work);
+    run_filter filter = recorded_filter(work);
 
     filter.name = work->profiles[0]->name;
     filter.kernel = work->kind.kernel;
@@ -57,7 +43,7 @@ static int take_if_source(run *record, void *context, error_text *error)
 
     (void)error;
     if (!identity_equal(record->kernel, work->kind.kernel) &&
-        is_among(work->kind.kernel, record->aliases, record->alias_count))
+        identity_is_among(work->kind.kernel, record->aliases, record->alias_count))
         take_result(work, record,
                     "this binary was tuned from its source; clear the program's cache of binaries "
                     "to tune it again");
@@ -73,13 +59,13 @@ static int defer_to_source(recorded_workload *work, const recorded_list *list, s
 
         if (p && !p->program.is_binary && shape_is_auto(other->kind.local) &&
             shape_equal(other->kind.range, work->kind.range) &&
-            is_among(work->kind.kernel, p->aliases, p->alias_count)) {
+            identity_is_among(work->kind.kernel, p->aliases, p->alias_count)) {
             recorded_settle(work, OUTCOME_SKIPPED, "this binary shares the result of its source");
             return 0;
         }
     }
 
-    run_filter filter = filter_for(work);
+    run_filter filter = recorded_filter(work);
     filter.current_only = true;
     return store_each_run(db, &filter, take_if_source, work, error);
 }
@@ -139,7 +125,7 @@ static int check_winners(bool *demoted, run *record, const recorded_workload *wo
 /* It replaces what was recorded earlier from the kernel's cached binaries. */
 static int publish(store *db, const run *record, const recorded_workload *work, error_text *error)
 {
-    run_filter filter = filter_for(work);
+    run_filter filter = recorded_filter(work);
     size_t deleted;
     int code = store_save_run(NULL, db, record, error);
 
@@ -167,7 +153,9 @@ static int tune_and_check(recorded_workload *work, const tuner *t, store *drafts
     bool demoted = false;
 
     drafter.db = drafts;
-    int code = tune_workload(&record, &measured, &drafter, &request, error);
+    int code = prepare_drafts(drafts, work, t->db, error);
+    if (code == 0)
+        code = tune_workload(&record, &measured, &drafter, &request, error);
     if (code == 0)
         code = check_winners(&demoted, &record, work, t->worker, error);
     if (code == 0 && applicable)
@@ -177,28 +165,71 @@ static int tune_and_check(recorded_workload *work, const tuner *t, store *drafts
                     demoted ? "a faster size was slower with other arguments of the program"
                             : NULL);
     run_clear(&record);
+    return code;
+}
+
+/* A kernel that can see its group may use it with just those arguments that were not captured. */
+static int check_coverage(const recorded_workload *work, worker *w, error_text *error)
+{
+    bool blind = true;
+    int code = work->has_uncaptured_variants ? probe_blindness(&blind, work, w, error) : 0;
+
+    if (code != 0 || blind)
+        return code;
+    return error_set(error, WGTUNE_ERROR_RESULT,
+                     "its code may see its work-group, and it was launched with arguments that "
+                     "could not be checked");
+}
+
+static int publish_refusal(const recorded_workload *work, refusal_history past, const tuner *t,
+                           error_text *error)
+{
+    run failed;
+    int code = refusal_make(&failed, past, work, t->worker, error);
+
+    if (code == 0)
+        code = publish(t->db, &failed, work, error);
+    run_clear(&failed);
+    return code;
+}
+
+/* Settles a workload whose tuning failed. Only a fault of the store ends the recording. */
+static int skip_on_failure(int code, recorded_workload *work, const error_text *error)
+{
     if (code == 0 || code == WGTUNE_ERROR_STORE)
         return code;
 
-    /* What an earlier recording stored can no longer be trusted. */
-    run_filter filter = filter_for_kernel(work);
-    size_t deleted;
     recorded_settle(work, OUTCOME_SKIPPED, error->message);
-    if (code == WGTUNE_ERROR_RESULT && applicable)
-        return store_forget(&deleted, t->db, &filter, error);
     return 0;
+}
+
+static int decide_for_null(recorded_workload *work, const recorded_list *list, const tuner *t,
+                           store *drafts, error_text *error)
+{
+    refusal_history past;
+    int code = refusal_read(&past, work, t->db, error);
+
+    if (code == 0 && refusal_stands(past) && !t->force)
+        recorded_settle(work, OUTCOME_SKIPPED,
+                        "an earlier recording or tuning found no size safe for it; --force "
+                        "decides afresh");
+    else if (code == 0 && work->profiles[0]->program.is_binary)
+        code = defer_to_source(work, list, t->db, error);
+    if (code != 0 || work->outcome != OUTCOME_PENDING)
+        return code;
+
+    code = check_coverage(work, t->worker, error);
+    if (code == 0)
+        code = tune_and_check(work, t, drafts, error);
+
+    int fault = skip_on_failure(code, work, error);
+    return code == WGTUNE_ERROR_RESULT ? publish_refusal(work, past, t, error) : fault;
 }
 
 int decide_workload(recorded_workload *work, const recorded_list *list, const tuner *t,
                     store *drafts, error_text *error)
 {
-    int code = 0;
-
-    if (work->profiles[0]->program.is_binary && shape_is_auto(work->kind.local))
-        code = defer_to_source(work, list, t->db, error);
-    if (code != 0 || work->outcome != OUTCOME_PENDING)
-        return code;
-
-    code = prepare_drafts(drafts, work, t->db, error);
-    return code == 0 ? tune_and_check(work, t, drafts, error) : code;
+    if (shape_is_auto(work->kind.local))
+        return decide_for_null(work, list, t, drafts, error);
+    return skip_on_failure(tune_and_check(work, t, drafts, error), work, error);
 }

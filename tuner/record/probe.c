@@ -21,18 +21,22 @@ static int launch(uint64_t *time_ns, worker *w, candidate what, launch_purpose p
     return 0;
 }
 
+static worker_job job_of(const recorded_workload *work, size_t variant, bool will_launch)
+{
+    return (worker_job){.profile = work->profiles[variant],
+                        .size = work->kind.range,
+                        .device = work->device,
+                        .reference_device = DEVICE_NONE,
+                        .will_launch = will_launch};
+}
+
 /* The baseline goes first, since its output is what the other sizes are held against. Close `load`
  * in any case. */
 static int begin(workload *load, uint64_t *baseline_ns, const recorded_workload *work,
                  size_t variant, worker *w, error_text *error)
 {
-    const worker_job job = {.profile = work->profiles[variant],
-                            .size = work->kind.range,
-                            .device = work->device,
-                            .reference_device = DEVICE_NONE,
-                            .will_launch = true};
+    int code = workload_open(load, w, job_of(work, variant, true), NULL, error);
 
-    int code = workload_open(load, w, job, NULL, error);
     return code == 0 ? launch(baseline_ns, w, load->baseline, LAUNCH_FIRST, error) : code;
 }
 
@@ -52,6 +56,17 @@ int probe_baseline(recorded_workload *work, worker *w, error_text *error)
     int code = begin(&load, &work->baseline_ns, work, 0, w, error);
     workload_close(&load);
     return code == 0 ? 0 : error_wrap(error, code, "its capture cannot be replayed: ");
+}
+
+int probe_blindness(bool *blind, const recorded_workload *work, worker *w, error_text *error)
+{
+    workload load;
+    int code = workload_open(&load, w, job_of(work, 0, false), NULL, error);
+
+    if (code == 0)
+        code = worker_is_group_blind(blind, w, load.baseline, error);
+    workload_close(&load);
+    return code;
 }
 
 static int compare_on(bool *slower, const recorded_workload *work, size_t variant, worker *w,

@@ -14,6 +14,12 @@ void recorded_settle(recorded_workload *work, recorded_outcome outcome, const ch
     work->outcome = outcome;
 }
 
+run_filter recorded_filter(const recorded_workload *work)
+{
+    return (run_filter){
+        .sizes = &work->kind.range, .size_count = 1, .model = work->kind.device.model};
+}
+
 static int load_variant(profile **out, const tally_launch *launch, const tally_variant *variant,
                         const char *scratch, const char *home, error_text *error)
 {

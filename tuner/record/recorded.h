@@ -4,6 +4,7 @@
 
 #include "capture/tally.h"
 #include "core/stats.h"
+#include "db/store.h"
 #include "profile/profile.h"
 
 typedef enum {
@@ -44,6 +45,9 @@ typedef struct {
 int recorded_collect(recorded_list *out, const tally *counts, const char *scratch, const char *home,
                      error_text *error);
 void recorded_free(recorded_list *list);
+
+/* Selects the runs of any kernel on the workload's device and range. */
+run_filter recorded_filter(const recorded_workload *work);
 
 /* The costliest first. */
 void recorded_sort(recorded_list *list);
