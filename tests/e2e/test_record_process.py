@@ -63,6 +63,7 @@ def test_streams_and_exit_status_are_the_programs(start):
     assert (stdout, process.returncode) == (b"\x00\xff input", 42)
     assert stderr.startswith(b"complaint\nwgtune: the layer was never loaded: ")
     assert b"not seen to use OpenCL" in stderr
+    assert b"background process" in stderr
 
 
 def test_the_program_inherits_no_descriptor_and_no_signal_setting_of_ours(start):
@@ -81,6 +82,17 @@ def test_output_ends_when_the_program_closes_it(start):
 
     assert process.stdout.read() == b"all\n"
     assert process.poll() is None
+
+
+def test_an_inherited_pipe_ends_when_the_program_closes_it(start):
+    reading, writing = os.pipe()
+    process = start("bash", "-c", f"exec {writing}>&-; read -t 30 line", pass_fds=[writing])
+    os.close(writing)
+
+    with open(reading, "rb") as pipe:
+        assert pipe.read() == b""
+    process.communicate(b"still there\n")
+    assert process.returncode == 0
 
 
 def test_each_signal_arrives_once_whether_sent_to_wgtune_or_to_the_group(start):

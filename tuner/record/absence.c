@@ -74,8 +74,10 @@ void absence_explain(error_text *out, const absence_clues *clues, const char *la
     else if (!dlopen(layer, RTLD_LAZY | RTLD_LOCAL))
         error_write(out, "%s", dlerror());
     else if (!*clues->loader)
-        error_write(out, "the program was not seen to use OpenCL through an ICD loader "
-                         "(libOpenCL.so)");
+        error_write(
+            out,
+            "the program was not seen to use OpenCL through an ICD loader "
+            "(libOpenCL.so); if it leaves its work to a background process, have it wait for that");
     else if (ignores_layers(clues->loader))
         error_write(out,
                     "the program's ICD loader, %s, does not support layers; have it use ocl-icd "
@@ -84,7 +86,8 @@ void absence_explain(error_text *out, const absence_clues *clues, const char *la
     else
         error_write(out,
                     "the program's ICD loader, %s, supports layers, so the program made no OpenCL "
-                    "call, found no platform, or dropped OPENCL_LAYERS from its environment; "
+                    "call, found no platform, dropped OPENCL_LAYERS from its environment, or ended "
+                    "before its background process began; "
                     "with OCL_ICD_DEBUG=3, ocl-icd says more",
                     clues->loader);
 }

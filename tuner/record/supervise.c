@@ -5,6 +5,7 @@
 #include "measure/process.h"
 #include "record/companion.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -120,6 +121,23 @@ static void let_go_of(int stream)
     close(null);
 }
 
+/* A pipe ends only when the tool has let go of it too. The tool's own descriptors all close on
+ * exec, and inherited ones cannot. */
+static void close_inherited(void)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        return;
+
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        int file = (int)strtol(entry->d_name, NULL, 10);
+
+        if (file > STDERR_FILENO && fcntl(file, F_GETFD) == 0)
+            close(file);
+    }
+    closedir(folder);
+}
+
 static int wait_for_end(pid_t pid, const supervision *task, const companion *witness)
 {
     const sigset_t awaited = awaited_signals();
@@ -156,6 +174,7 @@ int supervise(int *wait_status, const supervision *task, error_text *error)
     pid_t pid = 0;
     int fault = start_program(&pid, task, &settings);
     if (fault == 0) {
+        close_inherited();
         let_go_of(STDIN_FILENO);
         if (!task->tool_needs_output)
             let_go_of(STDOUT_FILENO);
