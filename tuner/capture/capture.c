@@ -3,6 +3,7 @@
 
 #include "capture/folder.h"
 #include "capture/reader.h"
+#include "capture/wait.h"
 #include "core/array.h"
 
 #include <errno.h>
@@ -87,11 +88,11 @@ static int write_program(const capture *taken, error_text *error)
 }
 
 /* Hashes a memory argument's contents, and saves them too unless `file` is NULL. */
-static int read_memory(identity *out, const capture *taken, size_t index, const char *file,
+static int read_memory(identity *out, capture *taken, size_t index, const char *file,
                        error_text *error)
 {
     const manifest_arg *arg = &taken->what.described.args[index];
-    const memory_reader *reader = &taken->reader;
+    memory_reader *reader = &taken->reader;
     size_t piece_bytes;
 
     *out = (identity){""};
@@ -159,7 +160,7 @@ int capture_begin(capture **out, const opencl_api *cl, const live_launch *launch
 
 int capture_check_effect(capture *taken, error_text *error)
 {
-    int code = opencl_check(taken->cl->clFinish(taken->launch->queue), "finish it", error);
+    int code = wait_for_queue(taken->cl, taken->launch->queue, taken->launch->patience_s, error);
     if (code != 0)
         return code;
 

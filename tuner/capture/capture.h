@@ -46,6 +46,7 @@ typedef struct {
     size_t offset[SHAPE_MAX_DIMS];
     shape range;
     shape local;
+    unsigned patience_s; /* the longest that a wait for the device may take */
 } live_launch;
 
 typedef struct capture capture;

@@ -1,12 +1,15 @@
 /* Copies device memory to the host, without touching the program's own queue. */
 #include "capture/reader.h"
 
+#include "capture/wait.h"
+
 #include <stdlib.h>
 
 int reader_open(memory_reader *out, const opencl_api *cl, const live_launch *launch,
                 error_text *error)
 {
-    *out = (memory_reader){.cl = cl, .piece = malloc(READER_PIECE_BYTES)};
+    *out = (memory_reader){
+        .cl = cl, .piece = malloc(READER_PIECE_BYTES), .patience_s = launch->patience_s};
     if (!out->piece)
         return error_no_memory(error);
 
@@ -51,7 +54,7 @@ static cl_int stage_rows(size_t *piece_bytes, const memory_reader *reader, const
                                                   region, 0, 0, NULL, NULL);
 }
 
-int reader_fetch(size_t *piece_bytes, const memory_reader *reader, const manifest_arg *arg,
+int reader_fetch(size_t *piece_bytes, memory_reader *reader, const manifest_arg *arg,
                  const arg_contents *contents, size_t done_bytes, error_text *error)
 {
     const opencl_api *cl = reader->cl;
@@ -67,7 +70,14 @@ int reader_fetch(size_t *piece_bytes, const memory_reader *reader, const manifes
     }
 
     if (status == CL_SUCCESS)
-        status = cl->clEnqueueReadBuffer(reader->queue, reader->staging, CL_TRUE, 0, *piece_bytes,
+        status = cl->clEnqueueReadBuffer(reader->queue, reader->staging, CL_FALSE, 0, *piece_bytes,
                                          reader->piece, 0, NULL, NULL);
-    return opencl_check(status, "read its memory", error);
+    if (status != CL_SUCCESS)
+        return opencl_check(status, "read its memory", error);
+
+    /* A read that was given up may still write to the piece, so that is never freed. */
+    int code = wait_for_queue(cl, reader->queue, reader->patience_s, error);
+    if (code != 0)
+        reader->piece = NULL;
+    return code;
 }

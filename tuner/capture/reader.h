@@ -10,6 +10,7 @@ typedef struct {
     cl_command_queue queue;
     cl_mem staging;
     void *piece;
+    unsigned patience_s;
 } memory_reader;
 
 /* Enough for a row of the widest image. */
@@ -20,8 +21,9 @@ int reader_open(memory_reader *out, const opencl_api *cl, const live_launch *lau
                 error_text *error);
 void reader_close(memory_reader *reader);
 
-/* Puts the argument's bytes from `done_bytes` on into `reader->piece`, and says how many. */
-int reader_fetch(size_t *piece_bytes, const memory_reader *reader, const manifest_arg *arg,
+/* Puts the argument's bytes from `done_bytes` on into `reader->piece`, and says how many. After a
+ * failure, only close the reader. */
+int reader_fetch(size_t *piece_bytes, memory_reader *reader, const manifest_arg *arg,
                  const arg_contents *contents, size_t done_bytes, error_text *error);
 
 #endif

@@ -21,7 +21,10 @@ typedef struct {
     bool holds_split;
 } callback_call;
 
+enum { PATIENCE_S = 120, PATIENCE_WITH_CALLBACKS_S = 2 };
+
 static atomic_long open_user_events;
+static atomic_long open_callbacks;
 static _Thread_local unsigned callback_depth;
 
 static void release_all(const cl_event *events, size_t count)
@@ -56,6 +59,11 @@ void events_span(cl_event event, const cl_event *pieces, size_t piece_count)
 bool events_allow_waiting(void)
 {
     return callback_depth == 0 && open_user_events <= 0;
+}
+
+unsigned events_patience_s(void)
+{
+    return open_callbacks > 0 ? PATIENCE_WITH_CALLBACKS_S : PATIENCE_S;
 }
 
 /* A split launch is queued, submitted and started with its first piece, and ends with its last. */
@@ -100,6 +108,7 @@ static void finish_call(callback_call *call, cl_event event)
     if (call->holds_split)
         handles_release(&splits, event);
     free(call);
+    open_callbacks--;
 }
 
 static void CL_CALLBACK run_callback(cl_event event, cl_int state, void *context)
@@ -121,6 +130,7 @@ static cl_int CL_API_CALL set_callback(cl_event event, cl_int state, event_callb
         return layer_next.clSetEventCallback(event, state, function, user);
 
     *call = (callback_call){function, user, handles_retain(&splits, event) != NULL};
+    open_callbacks++;
 
     cl_int status = layer_next.clSetEventCallback(event, state, run_callback, call);
     if (status != CL_SUCCESS)

@@ -13,4 +13,8 @@ void events_span(cl_event event, const cl_event *pieces, size_t piece_count);
  * callback, nor while a user event is open, which perhaps only this thread will complete. */
 bool events_allow_waiting(void);
 
+/* How long such a wait may take: briefly while a callback is due, which may need a lock that this
+ * thread holds. */
+unsigned events_patience_s(void);
+
 #endif

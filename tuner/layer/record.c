@@ -1,5 +1,6 @@
 /* Recording: counts every launch in the tally, and has the first of each kind captured. */
 #include "capture/aliases.h"
+#include "capture/wait.h"
 #include "layer/arguments.h"
 #include "layer/events.h"
 #include "layer/layer.h"
@@ -29,18 +30,20 @@ static cl_int pass_on(const live_launch *launch, const launch_call *call)
 }
 
 /* Afterwards memory holds what the launch will find there. */
-static bool wait_for_inputs(const live_launch *launch, const launch_call *call)
+static int wait_for_inputs(const live_launch *launch, const launch_call *call, error_text *error)
 {
-    return layer_next.clFinish(launch->queue) == CL_SUCCESS &&
-           (call->wait_count == 0 ||
-            layer_next.clWaitForEvents(call->wait_count, call->wait_list) == CL_SUCCESS);
+    int code = wait_for_queue(&layer_next, launch->queue, launch->patience_s, error);
+
+    for (cl_uint i = 0; code == 0 && i < call->wait_count; i++)
+        code = wait_for_event(&layer_next, call->wait_list[i], launch->patience_s, error);
+    return code;
 }
 
 /* Launches as the program asked, between two looks at the memory. */
 static cl_int capture_launch(tally_variant *variant, const live_launch *launch,
                              const launch_call *call)
 {
-    if (!events_allow_waiting() || !wait_for_inputs(launch, call)) {
+    if (!events_allow_waiting()) {
         tally_settle(variant, VARIANT_WANTED,
                      "it was launched from a callback or beside an unfinished user event, where "
                      "waiting for its data could hang the program");
@@ -49,7 +52,8 @@ static cl_int capture_launch(tally_variant *variant, const live_launch *launch,
 
     capture *taken;
     error_text error;
-    if (capture_begin(&taken, &layer_next, launch, counts, variant, capture_folder, &error) != 0) {
+    if (wait_for_inputs(launch, call, &error) != 0 ||
+        capture_begin(&taken, &layer_next, launch, counts, variant, capture_folder, &error) != 0) {
         tally_settle(variant, VARIANT_SKIPPED, error.message);
         return pass_on(launch, call);
     }
@@ -113,6 +117,7 @@ static tally_variant *claim_variant(live_launch *launch, kernel_entry *kernel)
     launch->program = (cl_program)kernel->program->entry.handle;
     launch->code = &function->build->code;
     launch->device_info = &function->device;
+    launch->patience_s = events_patience_s();
     launch->args = kernel->args;
     launch->arg_count = kernel->arg_count;
     return variant;
