@@ -3,14 +3,15 @@
 LAYER := $(BUILD)/libwgtune-layer.so
 
 all: $(LAYER)
-test-programs: $(BUILD)/tests/launcher $(BUILD)/tests/libclock-layer.so
+test-programs: $(BUILD)/tests/launcher $(BUILD)/tests/racer $(BUILD)/tests/libclock-layer.so
 
 # It must not link the ICD loader, which loads it; `-z defs` proves that it needs nothing of it.
 $(LAYER): $(call objects,tuner/layer/*.c) $(BUILD)/internal.a tuner/layer/exports.map
 	$(LINK) -shared -Wl,-z,defs,-z,nodelete,--version-script=tuner/layer/exports.map \
 		-o $@ $(filter-out %.map,$^) -lsqlite3 -lm
 
-$(BUILD)/tests/launcher: $(BUILD)/obj/tests/programs/launcher.o $(BUILD)/internal.a
+$(BUILD)/tests/launcher $(BUILD)/tests/racer: $(BUILD)/tests/%: $(BUILD)/obj/tests/programs/%.o \
+		$(BUILD)/internal.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ -lOpenCL
 

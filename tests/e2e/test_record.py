@@ -215,6 +215,22 @@ def test_threads_children_and_devices_add_up_and_the_costliest_comes_first(layer
     assert "auto" not in layered.locals()
 
 
+def test_a_callback_that_waits_for_the_launching_thread_costs_only_the_capture(layered, build):
+    program = ["timeout", "60", build / "tests/racer", "callback", 1]
+    printed, [work] = layered.record(program, env={"POCL_MAX_PTHREAD_COUNT": "1"})
+
+    assert printed == "0 torn, 1\n"
+    assert "not ready within 2 s" in work["reason"]
+
+
+def test_another_threads_read_never_comes_between_the_pieces_of_a_launch(layered, build):
+    _, [work] = layered.record([build / "tests/racer", "plain", 1], "--max-evaluations", 12)
+
+    assert work["mode"] == "split"
+    assert layered.run([build / "tests/racer", "reader", 3000]) == "0 torn, 3000\n"
+    assert shape(work["local"]) in layered.locals()
+
+
 def test_a_program_that_crashes_is_tuned_and_still_crashes(layered):
     program = layered.launcher("transpose", "64x48", options=["-a"])
     _, [work] = layered.record(program, status=-signal.SIGABRT)

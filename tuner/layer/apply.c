@@ -3,6 +3,7 @@
 #include "layer/kernels.h"
 #include "layer/layer.h"
 #include "layer/query.h"
+#include "layer/queues.h"
 #include "lookup/lookup.h"
 
 /* NULL where nothing is stored. */
@@ -63,24 +64,35 @@ static const wgtune_kernel *answers_for(cl_command_queue queue, cl_kernel handle
     return function->answers;
 }
 
-static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dims,
-                                  const size_t *offset, const size_t *global, const size_t *local,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+static cl_int enqueue_tuned(const wgtune_kernel *answers, const lookup_call *call, bool may_split,
+                            cl_event *event)
 {
-    const wgtune_kernel *answers = local ? NULL : answers_for(queue, kernel);
-    if (!answers)
-        return layer_next.clEnqueueNDRangeKernel(queue, kernel, dims, offset, global, local,
-                                                 wait_count, wait_list, event);
-
-    const lookup_call call = {queue, kernel, dims, offset, global, wait_count, wait_list};
     lookup_events pieces;
-    cl_int status = lookup_enqueue(answers, &call, true, event ? &pieces : NULL);
+    cl_int status = lookup_enqueue(answers, call, may_split, event ? &pieces : NULL);
     if (status != CL_SUCCESS || !event)
         return status;
 
     *event = pieces.event[pieces.count - 1];
     if (pieces.count > 1)
         events_span(*event, pieces.event, pieces.count - 1);
+    return status;
+}
+
+static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dims,
+                                  const size_t *offset, const size_t *global, const size_t *local,
+                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    const wgtune_kernel *answers = local ? NULL : answers_for(queue, kernel);
+    const lookup_call call = {queue, kernel, dims, offset, global, wait_count, wait_list};
+    bool splits = answers && lookup_would_split(answers, &call) && queues_try_to_own(queue);
+    bool entered = splits || queues_share(queue);
+
+    cl_int status = answers
+                        ? enqueue_tuned(answers, &call, splits, event)
+                        : layer_next.clEnqueueNDRangeKernel(queue, kernel, dims, offset, global,
+                                                            local, wait_count, wait_list, event);
+    if (entered)
+        queues_leave(queue);
     return status;
 }
 
@@ -98,6 +110,7 @@ static cl_int CL_API_CALL set_arg(cl_kernel handle, cl_uint index, size_t size_b
 
 void apply_install(opencl_api *table)
 {
+    queues_install(table);
     table->clSetKernelArg = set_arg;
     table->clEnqueueNDRangeKernel = enqueue;
 }

@@ -14,6 +14,7 @@ extern opencl_api layer_next;
 void programs_install(opencl_api *table, bool keep_binaries);
 void kernels_install(opencl_api *table);
 void events_install(opencl_api *table);
+void queues_install(opencl_api *table);
 void apply_install(opencl_api *table);
 void arguments_install(opencl_api *table);
 void record_install(opencl_api *table, const char *folder);

@@ -122,6 +122,18 @@ static cl_int enqueue(const wgtune_kernel *bound, const lookup_call *call, split
     return send_whole(bound, call, chosen.global.side, &chosen.local, events);
 }
 
+bool lookup_would_split(const wgtune_kernel *kernel, const lookup_call *call)
+{
+    shape range;
+    pick chosen;
+
+    if (!caller_size(&range, call->dims, call->size))
+        return false;
+
+    table_find(&chosen, &kernel->table, &range, kernel->allowance | ALLOW_SPLIT);
+    return chosen.match != WGTUNE_MATCH_NONE && chosen.mode == MODE_SPLIT;
+}
+
 cl_int lookup_enqueue(const wgtune_kernel *kernel, const lookup_call *call, bool may_split,
                       lookup_events *events)
 {

@@ -42,6 +42,9 @@ typedef struct {
     size_t count;
 } lookup_events;
 
+/* Whether the call's answer is a split launch, where that is allowed. */
+bool lookup_would_split(const wgtune_kernel *kernel, const lookup_call *call);
+
 /* As `wgtune_enqueue`, but it splits on any queue if `may_split`. `events` may be NULL; after a
  * failure it holds none. */
 cl_int lookup_enqueue(const wgtune_kernel *kernel, const lookup_call *call, bool may_split,
