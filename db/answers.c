@@ -284,6 +284,21 @@ int answers_kernels(named_kernels *out, answer_reader *reader, identity model, c
     return code;
 }
 
+int answers_kernel_failed(bool *out, answer_reader *reader, identity model, identity kernel,
+                          error_text *error)
+{
+    const char *const keys[] = {model.hex, kernel.hex, NULL};
+    sqlite3_stmt *select = NULL;
+    int code = select_by(&select, &reader->sql, "kernel_failed", keys, error);
+
+    if (code == 0)
+        code = sql_step(&reader->sql, select, error);
+
+    *out = code > 0;
+    sqlite3_reset(select);
+    return code < 0 ? code : 0;
+}
+
 int answers_devices(device_info **devices, size_t *count, answer_reader *reader, error_text *error)
 {
     const char *const keys[] = {NULL};

@@ -88,6 +88,10 @@ typedef struct {
 int answers_kernels(named_kernels *out, answer_reader *reader, identity model, const char *name,
                     error_text *error);
 
+/* Whether any workload of the kernel stands as failed. */
+int answers_kernel_failed(bool *out, answer_reader *reader, identity model, identity kernel,
+                          error_text *error);
+
 /* Appends each device model, with the driver of its latest run, as `array_grow` does. */
 int answers_devices(device_info **devices, size_t *count, answer_reader *reader, error_text *error);
 

@@ -154,6 +154,21 @@ def test_a_written_profile_applies_only_if_checked_against_null_and_without_loca
     assert (layered.locals() != ["auto"]) == applies
 
 
+def test_a_refusal_also_holds_against_a_written_profile(layered):
+    kept = layered.folder / "kept"
+    harmless = layered.launcher("show_group_for_two", "64x48", 1)
+    layered.record(harmless, "--keep", kept, env={"WGTUNE_DB": str(layered.folder / "other.db")})
+    [profile] = kept.glob("*.json")
+    profile.write_text(json.dumps({**json.loads(profile.read_text()), "name": "written"}))
+    layered.tool.run("tune", profile, *QUICK)
+    layered.run(harmless)
+    assert layered.locals() != ["auto"]
+
+    telling = layered.launcher("show_group_for_two", "64x48", 2)
+    layered.record(telling)
+    assert layered.run(telling) == layered.alone(telling)
+
+
 def test_an_ever_changing_argument_makes_one_workload_of_few_captures(layered):
     program = layered.launcher("show_range", "64x48", *range(1, 41), options=["-o", "-DSHOW_RANGE"])
     _, [work] = layered.record(program)

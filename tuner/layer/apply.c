@@ -32,13 +32,12 @@ static wgtune_kernel *read_answers(const program_function *function, cl_kernel k
         return NULL;
 
     short_text name = tally_workload_name(function->name, function->kernel);
-    wgtune_kernel *any = bind_workload(db, function, kernel, NULL);
-    wgtune_kernel *recorded = any ? bind_workload(db, function, kernel, name.chars) : NULL;
+    wgtune_kernel *answers = bind_workload(db, function, kernel, name.chars);
+    if (!answers)
+        answers = bind_workload(db, function, kernel, NULL);
 
     wgtune_close(db);
-    if (recorded)
-        lookup_free(any);
-    return recorded ? recorded : any;
+    return answers;
 }
 
 /* Of two threads that look a function up at once, the first wins. */

@@ -10,6 +10,7 @@ typedef struct {
     identity id;
     bool may_be_kernel; /* the caller named it, so it need not be a build's */
     bool undecided;     /* the live options select none of the builds that it names */
+    bool shuns_failed;  /* a failed workload of the kernel voids all its results */
     live_program live;
 } wanted_build;
 
@@ -56,6 +57,13 @@ static int read_results(result_list *results, answer_reader *reader, void *conte
             code = check_options(results, first, wanted);
     }
 
+    bool failed = false;
+
+    if (code == 0 && wanted->shuns_failed && results->count > first)
+        code = answers_kernel_failed(&failed, reader, wanted->model, wanted->id, error);
+    if (failed)
+        results_truncate(results, first);
+
     builds_clear(&builds);
     return code;
 }
@@ -100,6 +108,7 @@ static int fill_binding(wgtune_kernel *bound, const wgtune_db *db, identity buil
 
     if (code == 0) {
         wanted.model = device.model;
+        wanted.shuns_failed = replaces_auto && !options.workload;
         rules.function = wanted.live.function;
         rules.workload = options.workload;
         rules.settings = options.constants;

@@ -12,7 +12,8 @@ int lookup_bind(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db, 
                 cl_device_id device, identity build, const wgtune_bind_options *options);
 
 /* For a program that passes NULL: takes only results that were checked against the driver's choice,
- * and none for a kernel with local memory. */
+ * and none for a kernel with local memory. Unless a workload is named, none of the kernel's may
+ * stand as failed. */
 int lookup_bind_for_auto(wgtune_kernel **out, const opencl_api *cl, const wgtune_db *db,
                          cl_kernel kernel, cl_device_id device, identity build,
                          const wgtune_bind_options *options);
