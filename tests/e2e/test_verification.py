@@ -287,4 +287,4 @@ def test_no_group_outgrows_the_default_that_a_local_array_was_made_for(wgtune):
     tile[get_local_id(1)][get_local_id(0)] = in[i];
     barrier(CLK_LOCAL_MEM_FENCE);"""
     source = kernel(body, "out[i] = tile[get_local_id(1)][get_local_id(0)];", check=False)
-    assert wgtune.json("tune", wgtune.profile(source, default_local="4x2"), *BRIEF)[0]["legal"] == 8
+    assert wgtune.json("tune", wgtune.profile(source, default_local="4x2"), *BRIEF)[0]["legal"] == 6
