@@ -142,12 +142,13 @@ static int publish(store *db, const run *record, const recorded_workload *work, 
 
 static int tune_and_check(recorded_workload *work, const tuner *t, store *drafts, error_text *error)
 {
-    const tune_request request = {.profile = work->profiles[0],
-                                  .device = work->device,
-                                  .size = work->kind.range,
-                                  .trusts_device = true};
+    const tune_request request = {
+        .profile = work->profiles[0], .device = work->device, .size = work->kind.range};
     bool applicable = shape_is_auto(work->kind.local);
     tuner drafter = *t;
+
+    /* The aim is the output that the program gets from this very device. */
+    drafter.trusts_device = true;
     run record = {0};
     bool measured;
     bool demoted = false;

@@ -189,7 +189,7 @@ static int measure(run *out, tuning *job, error_text *error)
                        .will_launch = true};
 
     int code = workload_open(&job->load, t->worker, work, t->listener.note, error);
-    job->load.trusts_device = t->trusts_device || request->trusts_device;
+    job->load.trusts_device = t->trusts_device;
     if (code == WGTUNE_ERROR_RESULT)
         code = WGTUNE_ERROR_INPUT;
     if (code == 0)

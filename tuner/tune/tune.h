@@ -21,7 +21,7 @@ typedef struct {
     double time_limit_s;    /* of each workload; 0 for none */
     size_t max_evaluations; /* likewise */
     bool force;             /* measure again, even if the store has the answer */
-    bool trusts_device;     /* as in `tune_request`, for every workload */
+    bool trusts_device;     /* ask no CPU for a second opinion */
 } tuner;
 
 typedef struct {
@@ -34,9 +34,6 @@ typedef struct {
     const shape *hints;
     size_t hint_count;
     bool try_splits; /* even where the range has many divisors */
-
-    /* The aim is the output that this device gives with the baseline, so no CPU is asked. */
-    bool trusts_device;
 } tune_request;
 
 /* Gives the stored run, to be cleared by the caller; `*measured` is false if it was there already.

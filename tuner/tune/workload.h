@@ -17,7 +17,7 @@ typedef struct {
     launch_limits limits; /* of the baseline's build */
     candidate baseline;
     bool baseline_is_given; /* by the profile or the kernel, whose author knows it to be right */
-    bool trusts_device;     /* as in `tune_request` */
+    bool trusts_device;     /* as in `tuner` */
     space space;            /* empty until `workload_list` */
 } workload;
 
