@@ -146,14 +146,14 @@ static int tune_and_check(recorded_workload *work, const tuner *t, store *drafts
         .profile = work->profiles[0], .device = work->device, .size = work->kind.range};
     bool applicable = shape_is_auto(work->kind.local);
     tuner drafter = *t;
-
-    /* The aim is the output that the program gets from this very device. */
-    drafter.trusts_device = true;
     run record = {0};
     bool measured;
     bool demoted = false;
 
+    /* The aim is the output that the program gets from this very device. */
+    drafter.trusts_device = true;
     drafter.db = drafts;
+
     int code = prepare_drafts(drafts, work, t->db, error);
     if (code == 0)
         code = tune_workload(&record, &measured, &drafter, &request, error);
