@@ -37,12 +37,7 @@ static int choose_kernel(cl_kernel *out, kernel_facts *facts, cl_program program
     const char *name = source->function ? source->function : names;
     snprintf(facts->function, sizeof facts->function, "%.*s", (int)strcspn(name, ";"), name);
 
-    cl_int status;
-    *out = clCreateKernel(program, facts->function, &status);
-    if (status == CL_INVALID_KERNEL_NAME)
-        return error_set(error, WGTUNE_ERROR_INPUT, "%s has no kernel \"%s\"; it has: %s",
-                         source->path, facts->function, *names ? names : "none");
-    return opencl_check(status, "create the kernel", error);
+    return program_function(out, program, source->path, facts->function, error);
 }
 
 static int read_signature(kernel_facts *facts, cl_kernel kernel, const device_entry *device,

@@ -2,9 +2,8 @@
 #ifndef INIT_FACTS_H
 #define INIT_FACTS_H
 
+#include "measure/program.h"
 #include "measure/signature.h"
-
-enum { KERNEL_NAMES_BYTES = 1 << 16 };
 
 typedef struct {
     signature_arg declared;

@@ -90,6 +90,21 @@ int program_build(cl_program *out, const device_context *context, const profile_
     return code;
 }
 
+int program_function(cl_kernel *out, cl_program program, const char *path, const char *function,
+                     error_text *error)
+{
+    cl_int status;
+
+    *out = clCreateKernel(program, function, &status);
+    if (status != CL_INVALID_KERNEL_NAME)
+        return opencl_check(status, "create the kernel", error);
+
+    char names[KERNEL_NAMES_BYTES] = "";
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+    return error_set(error, WGTUNE_ERROR_INPUT, "%s has no kernel \"%s\"; it has: %s", path,
+                     function, names[0] ? names : "none");
+}
+
 int program_kernel(cl_kernel *out, const device_context *context, const profile_program *source,
                    const char *defines, error_text *error)
 {
@@ -98,17 +113,7 @@ int program_kernel(cl_kernel *out, const device_context *context, const profile_
     if (code != 0)
         return code;
 
-    cl_int status;
-    *out = clCreateKernel(program, source->function, &status);
-    code = opencl_check(status, "create the kernel", error);
-
-    if (status == CL_INVALID_KERNEL_NAME) {
-        char names[ERROR_MESSAGE_BYTES] = "";
-
-        clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
-        code = error_set(error, WGTUNE_ERROR_INPUT, "%s has no kernel \"%s\"; it has: %s",
-                         source->path, source->function, names[0] ? names : "none");
-    }
+    code = program_function(out, program, source->path, source->function, error);
     clReleaseProgram(program);
     return code;
 }

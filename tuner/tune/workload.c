@@ -6,9 +6,6 @@
 
 enum { MAX_BASELINE_BUILDS = 6 };
 
-/* NVIDIA reports a few bytes of local memory for a kernel that has none. */
-enum { DRIVERS_LOCAL_BYTES = 16 };
-
 bool workload_has_reference(const workload *load)
 {
     return load->job.profile->reference != REFERENCE_NONE ||
@@ -227,8 +224,9 @@ bool workload_keep_within_default(workload *load)
     space *s = &load->space;
     size_t listed = s->count;
 
-    if (shape_is_auto(p->default_local) || load->limits.local_bytes <= DRIVERS_LOCAL_BYTES ||
-        load->limits.required.dims || s->constrained)
+    if (shape_is_auto(p->default_local) ||
+        load->limits.local_bytes <= LAUNCH_NEGLIGIBLE_LOCAL_BYTES || load->limits.required.dims ||
+        s->constrained)
         return false;
 
     s->count = 0;
